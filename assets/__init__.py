@@ -1,0 +1,1 @@
+"""Partitions and thin assets: load, call the science, check, publish."""

@@ -1,0 +1,1 @@
+"""The definitions factory, jobs, schedules, the runner and the `hypocast` command."""

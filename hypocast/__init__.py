@@ -1,0 +1,1 @@
+"""The science of Hypocast, one subpackage per subject. Nothing here imports Dagster."""

@@ -1,0 +1,1 @@
+"""From candidate papers to admitted tasks, with every record accounted for."""

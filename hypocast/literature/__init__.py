@@ -1,0 +1,1 @@
+"""Papers, the services that know them, and their earlier versions."""

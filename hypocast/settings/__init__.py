@@ -1,0 +1,1 @@
+"""What `study.yaml` may say, with the preprint's values as defaults."""

@@ -1,0 +1,1 @@
+"""An invented literature and simulated models behind the services' real wire formats."""

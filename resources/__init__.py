@@ -1,0 +1,1 @@
+"""Dagster resources: the study, its store, literature services and models."""

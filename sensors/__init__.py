@@ -1,0 +1,1 @@
+"""What starts runs. Sensors decide when; they hold no science."""
