@@ -27,7 +27,7 @@ class Question(Generic[Value]):
     """As in `roles`, singular."""
     cohort: str
     subject: str
-    """What it is about (a task, paper or claim id), for guards and for people reading the ledger."""
+    """What it is about (a task, paper or claim id), for guards and readers of the ledger."""
     prompt: str
     schema: dict[str, Any]
     """JSON Schema of the answer. Its `title` names the kind of question."""
