@@ -1,0 +1,1 @@
+"""How hypotheses are scored against a paper, and how scores become outcomes."""

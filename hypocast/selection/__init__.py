@@ -1,0 +1,1 @@
+"""Choosing hypotheses by the forecasts of a panel."""

@@ -1,0 +1,116 @@
+"""The cluster bootstrap, as one matrix of weights.
+
+A weight says how often a resample holds a cluster (a task, a paper, a keyword). The matrix depends
+only on the seed and the number of clusters, so all statistics of the same clusters share their
+resamples and any two of them can be subtracted.
+
+`Draws` are a statistic's values along the first axis: at 0 on the data as they are, then on each
+resample. A formula written once therefore gives both the estimate and its interval.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Draws = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_CHUNK_CELLS = 2_000_000
+_CACHE_BYTES = 300_000_000
+
+
+class Bootstrap:
+    """Resamples of whole clusters, which callers must number in a sorted order."""
+
+    def __init__(self, resamples: int, seed: int) -> None:
+        self.resamples = resamples
+        self.seed = seed
+        self._matrices: dict[int, NDArray[np.uint8]] = {}
+
+    def weights(self, clusters: int, width: int = 0) -> Iterator[NDArray[np.float64]]:
+        """The matrix [1 + resamples, clusters] in chunks of rows; its first row is all ones.
+
+        `width` is how many numbers the caller derives from each row, so that chunks stay small.
+        """
+        matrix = self._matrix(clusters)
+        step = max(1, _CHUNK_CELLS // max(clusters, width, 1))
+        for start in range(0, len(matrix), step):
+            yield matrix[start : start + step].astype(np.float64)
+
+    def totals(self, *columns: ArrayLike) -> Draws:
+        """The sum over clusters of each column, which has one value per cluster.
+
+        Returns:
+            [columns, 1 + resamples], to be unpacked into one `Draws` per column.
+        """
+        values = np.array(columns, dtype=np.float64)
+        return np.hstack([values @ chunk.T for chunk in self.weights(values.shape[1])])
+
+    def of_counts(
+        self,
+        cluster: Indices,
+        cell: Indices,
+        shape: tuple[int, ...],
+        statistic: Callable[[NDArray[np.float64]], Draws],
+    ) -> Draws:
+        """A statistic of a table of counts, for tables too large to keep for every resample.
+
+        Args:
+            cluster: Each item's cluster; only those that occur are resampled.
+            cell: Each item's flat position in the table.
+            shape: The table's shape.
+            statistic: Takes counts [*shape, n] and returns [n].
+        """
+        from scipy.sparse import csr_array
+
+        present, column = np.unique(cluster, return_inverse=True)
+        cells = int(np.prod(shape))
+        counts = csr_array((np.ones(len(cell)), (cell, column)), shape=(cells, len(present)))
+        chunks = self.weights(len(present), cells)
+        return np.concatenate([statistic((counts @ w.T).reshape(*shape, len(w))) for w in chunks])
+
+    def _matrix(self, clusters: int) -> NDArray[np.uint8]:
+        matrix = self._matrices.pop(clusters, None)
+        if matrix is None:
+            matrix = self._draw(clusters)
+        while sum(kept.nbytes for kept in self._matrices.values()) > _CACHE_BYTES:
+            del self._matrices[next(iter(self._matrices))]
+        self._matrices[clusters] = matrix
+        return matrix
+
+    def _draw(self, clusters: int) -> NDArray[np.uint8]:
+        # A byte is enough: the chance that a resample holds one cluster 256 times is below 1e-500.
+        matrix = np.ones((1 + self.resamples, clusters), dtype=np.uint8)
+        if clusters > 1:
+            random = np.random.default_rng([self.seed, clusters])
+            step = max(1, _CHUNK_CELLS // 16 // clusters)
+            for start in range(1, len(matrix), step):
+                block = matrix[start : start + step]
+                picks = random.integers(clusters, size=block.shape)
+                picks += np.arange(len(block))[:, None] * clusters
+                block[:] = np.bincount(picks.ravel(), minlength=block.size).reshape(block.shape)
+        return matrix
+
+
+def divide(numerator: ArrayLike, denominator: ArrayLike) -> Draws:
+    """A ratio that is missing (NaN) where the denominator is zero."""
+    below = np.asarray(denominator, dtype=np.float64)
+    ratio: Draws = np.asarray(numerator, dtype=np.float64) / np.where(below == 0, np.nan, below)
+    return ratio
+
+
+def percentile_interval(resampled: NDArray[np.float64]) -> tuple[float, float] | None:
+    """Percentiles 2.5 and 97.5 of finite values, or None when they leave no width."""
+    if not len(resampled):
+        return None
+    # One sort is several times quicker than `np.percentile`, which this equals.
+    ordered = np.sort(resampled)
+    low, high = (_interpolated(ordered, share * (len(ordered) - 1)) for share in (0.025, 0.975))
+    return (low, high) if high - low > 1e-12 else None
+
+
+def _interpolated(ordered: NDArray[np.float64], position: float) -> float:
+    below = int(position)
+    above = min(below + 1, len(ordered) - 1)
+    return float(ordered[below] + (ordered[above] - ordered[below]) * (position - below))
