@@ -53,6 +53,10 @@ _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _NOT_A_DATE = "is not a date; write it as YYYY-MM-DD"
 
 
+class AmbiguousDate(ValueError):
+    """Nothing shows which number is the day and which the month."""
+
+
 @dataclass(frozen=True, order=True)
 class Period:
     """The days that a written date could mean, both included."""
@@ -168,7 +172,7 @@ def _from_numbers(tokens: list[str], order: DayOrder | None) -> Period:
 
 def _day_and_month(left: int, right: int, order: DayOrder | None) -> tuple[int, int]:
     if order is None and left != right and max(left, right) <= 12:
-        raise ValueError("could be day-first or month-first; write it as YYYY-MM-DD")
+        raise AmbiguousDate("could be day-first or month-first; write it as YYYY-MM-DD")
     day_first = order == "day-first" if order else left > 12
     return (left, right) if day_first else (right, left)
 

@@ -109,14 +109,20 @@ class Line:
     def error(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
 
-    def text(self, field: str) -> str:
-        if self.row.damage:
-            raise self.error(f"{self.row.damage}.")
-        if self.sheet.delimited and len(self.row.cells) > len(self.sheet.header):
-            raise self.error(
-                f"it has {len(self.row.cells)} cells but the header has {len(self.sheet.header)}. "
-                "Name every column, and put quotation marks around text that holds the delimiter."
+    @property
+    def damage(self) -> str | None:
+        """Why no cell of this row can be trusted."""
+        found, named = len(self.row.cells), len(self.sheet.header)
+        if self.sheet.delimited and found > named:
+            return (
+                f"it has {found} cells but the header has {named}; name every column, "
+                "and put quotation marks around text that holds the delimiter"
             )
+        return self.row.damage
+
+    def text(self, field: str) -> str:
+        if self.damage:
+            raise self.error(f"{self.damage}.")
         position = self.sheet.positions.get(field)
         return "" if position is None else _cell(self.row, position)
 

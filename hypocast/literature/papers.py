@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
 
+from hypocast.files.dates import Precision
 from hypocast.storage.schema import Table
 
 
@@ -21,9 +22,12 @@ class Paper:
     journal: Annotated[str, "The journal's abbreviation or name."] = ""
     publication_types: Annotated[tuple[str, ...], "As PubMed names them."] = ()
     published: Annotated[date | None, "The earlier of the electronic and the issue date."] = None
+    published_precision: Annotated[
+        Precision, "How exactly `published` was given; a month or a year stands as its first day."
+    ] = "day"
     entered: Annotated[date | None, "The day the record entered PubMed."] = None
     first_public: Annotated[
-        date | None, "The earliest day this record shows the paper public, preprints aside."
+        date | None, "The earliest day this record shows the paper public, linked preprints aside."
     ] = None
     preprint_links: Annotated[
         tuple[str, ...], "PubMed's citations of earlier versions, each with its PMID if given."
