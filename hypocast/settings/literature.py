@@ -1,7 +1,7 @@
 """The `literature` section."""
 
 import typing
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -64,6 +64,14 @@ class LiteratureSettings(Section):
     """`simulated`, or one address that serves every service under its name."""
     urls: dict[Service, str] = {}
     """Another address for a single service."""
+    requests_per_second: dict[Service, Annotated[float, Field(gt=0)]] = {}
+    """Another pace for a service, over all processes; by default its published limit."""
+    attempts: int = Field(10, ge=1, le=20)
+    """How often a failing request is sent before its answer counts as unknown."""
+    retry_wait_s: float = Field(0.5, ge=0)
+    """The wait before the first retry. It doubles, up to 16 times this."""
+    timeout_s: float = Field(60, gt=0)
+    """How long one request may take."""
 
     @property
     def simulated(self) -> bool:

@@ -12,7 +12,7 @@ ForecastPrompt = Literal["short", "detailed"]
 class TaskWriting(CallSettings):
     """How tasks are written and reviewed."""
 
-    copied_words: int = Field(6, ge=3)
+    copied_words: int = Field(8, ge=3)
     """So many words in a row, shared by a reference and its task, count as a copied phrase."""
     hints: bool = True
     """Whether a model rates how much each task hints at its answer."""
@@ -53,10 +53,6 @@ class JudgingSettings(CallSettings):
     """Lets judges from the generator's vendor decide when there are too few others."""
     versions: dict[Slug, tuple[Slug, ...]] = {}
     """Further named panels of judges, whose outcomes stand beside the original ones."""
-
-    @property
-    def votes(self) -> int:
-        return self.deciding // 2 + 1
 
 
 class ForecastRequest(Section):

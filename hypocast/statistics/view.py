@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from hypocast.results import Results
 from hypocast.selection.rule import GAP, NO, Mask, Rule, Stages, Votes, vote_code, whole_sets
+from hypocast.statistics.estimate import Threshold
+from hypocast.statistics.samples import Sample
 from hypocast.statistics.forecasts import Forecasts, index_forecasts
 from hypocast.statistics.outcomes import Outcomes, Scores, original_panel
 from hypocast.statistics.resampling import Bootstrap, Draws, Indices
@@ -38,6 +40,12 @@ class Group:
         """Sums one value per hypothesis of the group into one per task of the cohort."""
         weights = np.asarray(values, dtype=np.float64)
         return np.bincount(self.task, weights, len(self.asked)).astype(np.float64)
+
+    @cached_property
+    def first(self) -> Mask:
+        """Whether each hypothesis is the first of its set."""
+        first: Mask = np.diff(self.task, prepend=-1) != 0
+        return first
 
     def tasks_of(self, hypotheses: Mask) -> Mask:
         return self.per_task(hypotheses) > 0
@@ -123,6 +131,24 @@ class View:
         return self.outcomes.known(group.span)
 
     @cached_property
+    def judged_groups(self) -> list[Group]:
+        return [group for group in self.groups if self.judged(group)]
+
+    @cached_property
+    def original_groups(self) -> list[Group]:
+        """The judged groups, less those of repeats, which would count a generator twice."""
+        return [group for group in self.judged_groups if group.generator not in self.repeats]
+
+    def match(self, group: Group, threshold: Threshold) -> Mask:
+        return self.outcomes.match[threshold][group.span]
+
+    @cached_property
+    def panel_versions(self) -> dict[str, Outcomes]:
+        """Outcomes by each further named panel."""
+        versions = sorted(self.design.panel_versions.items())
+        return {name: self.outcomes_by(panel) for name, panel in versions}
+
+    @cached_property
     def forecasts(self) -> dict[tuple[str, str], Forecasts]:
         """By (predictor, prompt), in sorted order."""
         return index_forecasts(self.results.predictions, self.index)
@@ -158,8 +184,10 @@ class View:
         drawn = {row.item_id: row.answer for row in self.results.random_control}
         return np.array([vote_code(drawn.get(id_)) for id_ in self.index], np.int8)
 
+    def sample(self, group: Group, within: Mask) -> Sample:
+        """Some of the group's hypotheses, to be resampled by task."""
+        return Sample(self.bootstrap, group.task, within)
+
     def totals(self, group: Group, within: Mask, *columns: ArrayLike) -> Draws:
         """Draws of each per-hypothesis column's sum over `within`, whose tasks are resampled."""
-        tasks = group.tasks_of(within)
-        sums = [group.per_task(np.where(within, column, 0))[tasks] for column in columns]
-        return self.bootstrap.totals(*sums)
+        return self.sample(group, within).totals(*columns)

@@ -86,6 +86,9 @@ class Table(Generic[Row]):
     def _adapter(self) -> TypeAdapter[list[Row]]:
         return TypeAdapter(types.GenericAlias(list, (self.row_type,)))
 
+    def key_of(self, row: Row) -> tuple[str, ...]:
+        return tuple(str(getattr(row, name)) for name in self.key)
+
     def to_json(self, rows: Sequence[Row]) -> bytes:
         return self._adapter.dump_json(list(rows))
 

@@ -1,0 +1,54 @@
+"""Admissions and withdrawals in the ledger. They keep a task in place while models and prompts move on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from hypocast.cohort.drafting import LeakReview, Wording
+from hypocast.ledger.records import Records
+
+_ADMISSION = "admission"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdrawal:
+    reason: str
+    detail: str
+    boundary: date | None
+    """The boundary that the evidence was weighed against."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Admission:
+    """The latest word on one paper. A withdrawal repeats the admission that it ends."""
+
+    paper_id: str
+    doi: str | None
+    wording: Wording
+    """As first admitted."""
+    as_written: Wording
+    """Before any person reworded it."""
+    review: LeakReview
+    writer_call: str | None
+    rehearsal: int | None
+    """The simulator's seed if it had any part in this, so that a real run starts afresh."""
+    replaces: str | None = None
+    withdrawn: Withdrawal | None = None
+
+
+_ADAPTER = TypeAdapter(Admission)
+
+
+def admissions(records: Records, cohort: str, rehearsal: int | None) -> dict[str, Admission]:
+    """By paper, in the order of first admission."""
+    stored = (_ADAPTER.validate_python(record.body) for record in records.list(_ADMISSION, cohort))
+    return {each.paper_id: each for each in stored if each.rehearsal == rehearsal}
+
+
+def record_admissions(records: Records, cohort: str, changes: Iterable[Admission]) -> None:
+    for admission in changes:
+        body: dict[str, Any] = _ADAPTER.dump_python(admission, mode="json")
+        records.append(_ADMISSION, cohort, body)

@@ -1,0 +1,1 @@
+"""Forecasts of whether a hypothesis will be confirmed, and the coins they must beat."""

@@ -1,0 +1,1 @@
+"""Hypotheses, proposed from a task's background and question alone."""

@@ -1,0 +1,1 @@
+"""Plain tests that a text does not give away a paper or its result."""

@@ -1,0 +1,1 @@
+"""The prompts, which are the study's instrument, as template files."""

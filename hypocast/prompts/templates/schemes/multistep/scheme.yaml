@@ -1,0 +1,2 @@
+# The scheme whose generated tokens `extra.md` is repeated to match.
+match_tokens_of: omega

@@ -1,0 +1,87 @@
+"""A rule is frozen, with its time and the data seen by then, before its first forecast is asked."""
+
+from collections.abc import Mapping
+
+from hypocast.digests import digest
+from hypocast.errors import InputError
+from hypocast.forecasting.coins import forecast_so_far
+from hypocast.results.design import FrozenRule
+from hypocast.settings.protocol import ChosenOn, RuleSettings
+from hypocast.study.cohorts import Cohort
+from hypocast.study.study import Study
+
+_RULE, _RULE_NAME = "rule", "rule_name"
+
+
+def declared_rules(study: Study, cohort: Cohort) -> dict[str, RuleSettings]:
+    """The cohort's rules by name, the main one first. Nothing is written."""
+    rules: dict[str, RuleSettings] = {}
+    for rule in cohort.added.rules if cohort.added else ():
+        rules[rule.name or _default_name(study, rule)] = rule
+    brought = [_logic(rule) for rule in rules.values()]
+    for name, own in _study_rules(study).items():
+        if _logic(own) not in brought:
+            rules[f"{name}-here" if name in rules else name] = own
+    # A lab's list is asked gate first, which buys only the main rule's forecasts.
+    return dict(list(rules.items())[:1]) if cohort.origin == "shortlist" else rules
+
+
+def frozen_rules(study: Study, cohort: Cohort) -> dict[str, FrozenRule]:
+    """The same rules with their provenance, freezing any that is new."""
+    return {
+        name: rule.model_copy(update={"name": name})
+        if isinstance(rule, FrozenRule)
+        else _freeze(study, name, rule)
+        for name, rule in declared_rules(study, cohort).items()
+    }
+
+
+def _study_rules(study: Study) -> dict[str, RuleSettings]:
+    main = study.settings.selection
+    first = {main.name or _default_name(study, main): main} if main else {}
+    return first | study.settings.rules
+
+
+def _logic(rule: RuleSettings) -> object:
+    return (rule.gate, sorted(rule.panel), rule.votes or len(rule.panel))
+
+
+def _content(study: Study, rule: RuleSettings) -> str:
+    """Another model behind the same entry makes another rule."""
+    models = study.settings.models
+    members = sorted({*rule.panel, rule.gate or ""} & models.keys())
+    return digest(_logic(rule), [models[member].id for member in members])
+
+
+def _default_name(study: Study, rule: RuleSettings) -> str:
+    return f"rule-{_content(study, rule)[:6]}"
+
+
+def _freeze(study: Study, name: str, rule: RuleSettings) -> FrozenRule:
+    content = _content(study, rule)
+    if study.records.once(_RULE_NAME, "", name, {"content": content}).body["content"] != content:
+        raise InputError(
+            f"The rule `{name}` was frozen with another gate, panel or model. A changed rule is a "
+            "new rule: give it a new name, and keep the old one under `rules` to compare them."
+        )
+    record = study.records.get(_RULE, "", content) or study.records.once(
+        _RULE, "", content, {"rule": rule.model_dump(mode="json"), "seen": _seen(study)}
+    )
+    seen: Mapping[str, list[str]] = record.body["seen"]
+    chosen_on = [ChosenOn(cohort=cohort, generators=tuple(each)) for cohort, each in seen.items()]
+    return FrozenRule(
+        name=name,
+        gate=rule.gate,
+        panel=rule.panel,
+        votes=rule.votes,
+        frozen_at=record.recorded_at,
+        chosen_on=tuple(chosen_on) if rule.chosen_on is None else rule.chosen_on,
+    )
+
+
+def _seen(study: Study) -> dict[str, list[str]]:
+    seen = forecast_so_far(study.records)
+    for cohort in study.cohorts.values():
+        if cohort.origin == "import":
+            seen.setdefault(cohort.name, set()).update(cohort.supplied_by("generator"))
+    return {cohort: sorted(generators) for cohort, generators in sorted(seen.items())}

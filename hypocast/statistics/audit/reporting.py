@@ -1,0 +1,152 @@
+"""The audit as rows of the `statistics` table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hypocast.selection.rule import Mask
+from hypocast.statistics.audit.correction import (
+    PeoplesRates,
+    PeoplesScores,
+    peoples_rates,
+    stratum_totals,
+)
+from hypocast.statistics.audit.strata import judged, judges_call_a_match, selected_by, strata_of
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, skipped
+from hypocast.statistics.outcomes import MISSING
+from hypocast.statistics.provenance import evidence_for, weakest
+from hypocast.statistics.resampling import Draws, Indices, divide
+from hypocast.statistics.view import Group, View
+
+_MOST_UNHEARD = 0.1
+_SHARED_RATES = "Assumes that judges err alike for all generators and methods."
+
+
+def estimates(view: View) -> Iterator[Estimate]:
+    """The judges' agreement with people, and match rates and PPV as people would find them."""
+    scores, population = PeoplesScores.of(view), judged(view)
+    if not scores.weight[population].any():
+        yield skipped("audit", "No person has scored a sample of the judged hypotheses.")
+        return
+    rows = Rows("audit_agreement", n_tasks=len(view.task_ids), note=_reach(view, population))
+    yield rows.exact(
+        "scored", np.count_nonzero(scores.weight), denominator=float(len(view.results.audit))
+    )
+    strata = strata_of(view)
+    for threshold in THRESHOLDS:
+        audit = _Audit(view, strata, scores, threshold, rows.at(threshold=threshold))
+        rates = peoples_rates(view, strata, scores, population, threshold)
+        yield from audit.panel_agreement(population, rates)
+        yield from audit.each_judge()
+        yield from audit.match_rates(population, rates)
+        for name in view.design.named_rules:
+            yield from audit.ppv(name, population)
+
+
+def _reach(view: View, population: Mask) -> str:
+    stood_for, present = round(sum(row.weight for row in view.results.audit)), population.sum()
+    if stood_for == present:
+        return ""
+    return (
+        f"The sample stands for {stood_for} hypotheses, but {present} are judged now; "
+        "its error rates are applied to them all."
+    )
+
+
+@dataclass(frozen=True)
+class _Audit:
+    """The audit at one threshold."""
+
+    view: View
+    strata: Indices
+    scores: PeoplesScores
+    threshold: Threshold
+    rows: Rows
+
+    def panel_agreement(self, population: Mask, rates: PeoplesRates) -> Iterator[Estimate]:
+        sizes = stratum_totals(self.view, self.strata, population)
+        by_people, called = sizes * rates.draws, judges_call_a_match(self.threshold)
+        figures = _agreement(
+            both=by_people[called].sum(axis=0),
+            judges=sizes[called].sum(axis=0),
+            people=by_people.sum(axis=0),
+            total=sizes.sum(axis=0),
+        )
+        for metric, draws in figures.items():
+            yield _corrected(self.rows.at(subject="panel"), metric, draws, sizes, rates)
+
+    def each_judge(self) -> Iterator[Estimate]:
+        view, people = self.view, self.scores.match(self.view, self.threshold)
+        for judge in view.scores.judges:
+            given = view.scores.of(judge)
+            vote = given >= getattr(view.design.thresholds, self.threshold)
+            weight = self.scores.weight * (given != MISSING)
+            columns = (weight * vote * people, weight * vote, weight * people, weight)
+            sums = (np.bincount(view.task, column, len(view.task_ids)) for column in columns)
+            rows = self.rows.at(analysis="audit_judge", subject=judge)
+            for metric, draws in _agreement(*view.bootstrap.totals(*sums)).items():
+                yield rows.estimate(metric, draws, "The scored hypotheses do not define it.")
+
+    def match_rates(self, population: Mask, rates: PeoplesRates) -> Iterator[Estimate]:
+        for rows, groups, within in self._parts(population):
+            asked = np.sum([group.asked for group in groups], axis=0)
+            (slots,) = self.view.bootstrap.totals(asked * self.view.design.set_size)
+            sizes = stratum_totals(self.view, self.strata, within)
+            draws = divide((sizes * rates.draws).sum(axis=0), slots)
+            pool = rows.at(subject="pool", n_tasks=int(np.count_nonzero(asked)))
+            yield _corrected(pool, "match_rate", draws, sizes, rates)
+
+    def ppv(self, rule_name: str, population: Mask) -> Iterator[Estimate]:
+        view = self.view
+        selected = population & selected_by(view, view.design.named_rules[rule_name].rule)
+        rates = peoples_rates(view, self.strata, self.scores, selected, self.threshold)
+        for rows, groups, within in self._parts(selected):
+            listed = [group for group in groups if within[group.span].any()]
+            if listed:
+                evidence = weakest(evidence_for(view, rule_name, group) for group in listed)
+                rows = rows.at(subject=rule_name, rule=rule_name, evidence=evidence)
+                sizes = stratum_totals(view, self.strata, within)
+                draws = divide((sizes * rates.draws).sum(axis=0), sizes.sum(axis=0))
+                yield _corrected(rows, "ppv", draws, sizes, rates)
+
+    def _parts(self, hypotheses: Mask) -> Iterator[tuple[Rows, Sequence[Group], Mask]]:
+        """All generators and methods together, then each apart."""
+        groups = [group for group in self.view.groups if self.view.judged(group)]
+        rows = self.rows.at(analysis="audit_corrected")
+        yield rows, groups, hypotheses
+        for group in groups:
+            within = np.zeros_like(hypotheses)
+            within[group.span] = hypotheses[group.span]
+            own = rows.at(generator=group.generator, method=group.method)
+            yield own.noting(_SHARED_RATES if len(groups) > 1 else ""), [group], within
+
+
+def _agreement(both: Draws, judges: Draws, people: Draws, total: Draws) -> dict[str, Draws]:
+    """From how many hypotheses both sides call a match, each side does, and there are."""
+    neither = total - judges - people + both
+    chance_disagreement = judges * (total - people) + people * (total - judges)
+    return {
+        "agreement": divide(both + neither, total),
+        "kappa": divide(2 * (both * total - judges * people), chance_disagreement),
+        "sensitivity": divide(both, people),
+        "specificity": divide(neither, total - people),
+    }
+
+
+def _corrected(
+    rows: Rows, metric: str, draws: Draws, sizes: Draws, rates: PeoplesRates
+) -> Estimate:
+    unheard, total = sizes[~rates.heard, 0].sum(), sizes[:, 0].sum()
+    lack = f"{unheard:.0f} of {total:.0f} hypotheses are in strata that no person scored"
+    if unheard > _MOST_UNHEARD * total:
+        return rows.empty(metric, f"{lack}. Score more of the sheet, or draw another sample.")
+    if unheard:
+        rows = rows.noting(f"{lack}: they keep the judges' verdict, and widen the interval.")
+    if rows.n_tasks == 1:
+        draws = draws[:1]
+    row = rows.estimate(metric, draws, "People or judges gave only one kind of verdict.")
+    if row.value is None or row.ci_low is None or row.ci_high is None:
+        return row
+    # The added half observations keep every resample off 0 and 1, where the estimate may be.
+    return replace(row, ci_low=min(row.ci_low, row.value), ci_high=max(row.ci_high, row.value))

@@ -1,0 +1,1 @@
+"""A study folder: its settings, cohorts, ledger and tables."""

@@ -1,0 +1,109 @@
+"""An open study: everything that a step or a command needs to reach."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from io import StringIO
+from pathlib import Path
+
+import duckdb
+from dotenv import dotenv_values
+
+from hypocast.errors import InputError
+from hypocast.files.decoding import decode
+from hypocast.files.opening import read_saved
+from hypocast.ledger.ledger import Ledger
+from hypocast.ledger.records import Records
+from hypocast.prompts.library import Prompts
+from hypocast.settings.loading import load_yaml, nearest
+from hypocast.settings.models import ModelSettings
+from hypocast.settings.study import Settings
+from hypocast.storage.attempts import Attempts
+from hypocast.storage.store import Store
+from hypocast.study.cohorts import Cohort, list_cohorts
+from hypocast.study.folder import StudyFolder
+from hypocast.study.review import review_settings
+
+SIMULATED_DATE = "simulated_date"
+"""The kind of record that moves a simulated study's day forward."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """Settings and cohorts are read once. Open the study again to see later changes."""
+
+    folder: StudyFolder
+    settings: Settings
+    secrets: Mapping[str, str]
+    prompts: Prompts
+    ledger: Ledger
+    records: Records
+    """The ledger's facts. `plan` swaps in a copy that keeps nothing, so always write here."""
+    store: Store
+
+    @property
+    def attempts(self) -> Attempts:
+        return Attempts(self.folder.attempts)
+
+    @cached_property
+    def cohorts(self) -> dict[str, Cohort]:
+        return list_cohorts(self.settings, self.records)
+
+    def cohort(self, name: str) -> Cohort:
+        if name not in self.cohorts:
+            raise InputError(f"The study has no cohort `{name}`. {nearest(name, self.cohorts)}")
+        return self.cohorts[name]
+
+    def models(self, cohort: Cohort) -> dict[str, ModelSettings]:
+        """The study's models, and those that came with the cohort."""
+        return (cohort.added.models if cohort.added else {}) | self.settings.models
+
+    @property
+    def today(self) -> date:
+        """The day that the literature has reached, which in a simulation is a stored one."""
+        if not self.settings.literature.simulated:
+            return datetime.now(UTC).date()
+        moved = [date.fromisoformat(each.body["day"]) for each in self.records.list(SIMULATED_DATE)]
+        return max([self.settings.simulator.date, *moved])
+
+    def is_simulated(self, cohort: Cohort) -> bool:
+        """Whether any of the cohort's results may come from the simulator."""
+        return (
+            self.settings.literature.simulated
+            or any(model.simulated for model in self.models(cohort).values())
+            or self.ledger.calls.any_simulated()
+        )
+
+
+def read_settings(folder: StudyFolder) -> Settings:
+    folder.check()
+    return load_yaml(folder.settings, Settings, lambda each: review_settings(each, folder))
+
+
+def read_secrets(folder: StudyFolder) -> dict[str, str]:
+    """The environment, which wins, over the study's `.env`."""
+    text = decode(read_saved(folder.secrets), folder.secrets) if folder.secrets.is_file() else ""
+    saved = dotenv_values(stream=StringIO(text), interpolate=False)
+    return {name: value for name, value in [*saved.items(), *os.environ.items()] if value}
+
+
+@contextmanager
+def open_study(root: Path, connection: duckdb.DuckDBPyConnection | None = None) -> Iterator[Study]:
+    """Opens the study in `root`, querying its tables through `connection` if one is given."""
+    folder = StudyFolder(root.resolve())
+    settings = read_settings(folder)
+    folder.mark_format()
+    with ExitStack() as stack:
+        ledger = stack.enter_context(Ledger.open(folder.root))
+        yield Study(
+            folder=folder,
+            settings=settings,
+            secrets=read_secrets(folder),
+            prompts=Prompts(folder.prompts, settings.literature.field),
+            ledger=ledger,
+            records=ledger.records,
+            store=Store(folder.tables, connection or stack.enter_context(duckdb.connect())),
+        )
