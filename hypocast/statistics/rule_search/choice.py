@@ -2,7 +2,11 @@
 
 The choice is repeated in every resample of tasks. Scored on the tasks that its resample left out,
 a rule looks too poor, because it was chosen on only 63.2% of them; scored where it was chosen, too
-good. The .632+ estimate (Efron and Tibshirani, 1997) weighs the two by how much the choice overfits.
+good. Efron and Tibshirani's .632+ estimate weighs the two by how much the choice overfits.
+
+That serves for the objective, in which the winners of different resamples are close. They can be
+far apart in any other figure, so those keep the chosen rule's own value, less the optimism that
+winners show on average.
 """
 
 import math
@@ -41,29 +45,38 @@ def choose(draws: Counts, objective: Metric, least_list_size: int) -> Indices:
 class RepeatedChoice:
     """The rule chosen in each resample, counted there, on all tasks and on the tasks left out."""
 
-    def __init__(self, tasks: Counts, draws: Counts, chosen: Indices, bootstrap: Bootstrap) -> None:
+    def __init__(
+        self, tasks: Counts, draws: Counts, objective: Metric, chosen: Indices, bootstrap: Bootstrap
+    ) -> None:
         """`chosen` is the result of `choose(draws)`, and names a rule for the data as they are."""
         made = np.flatnonzero(chosen != NO_RULE)[1:]
-        self._naive = draws.of_rules(chosen[:1], np.zeros(1, np.intp))
+        self._objective = objective
+        self._tasks, self._draws = tasks.of_rule(chosen[0]), draws.of_rule(chosen[0])
         self._where_chosen = draws.of_rules(chosen[made], made)
         self._on_all_tasks = draws.of_rules(chosen[made], np.zeros_like(made))
         self._left_out = _left_out(tasks, chosen, bootstrap)
 
     def honest(self, metric: Metric) -> Honest | None:
-        """None when the tasks left out never give the metric a value."""
-        naive, left_out, chance = (
-            metric.of(counts).item()
-            for counts in (self._naive, self._left_out, self._naive.by_chance())
-        )
-        errors = metric.of(self._where_chosen) - metric.of(self._on_all_tasks)
-        errors = errors[np.isfinite(errors)]
-        if not math.isfinite(naive + left_out) or len(errors) < 2:
+        """None when too few tasks bear on the metric to choose on some and test on others."""
+        own, left_out = metric.of(self._draws)[0], metric.of(self._left_out).item()
+        errors = _finite(metric.of(self._where_chosen) - metric.of(self._on_all_tasks))
+        tasks = int(np.count_nonzero(metric.trials(self._tasks)))
+        if not math.isfinite(own[0] + left_out) or min(len(errors), tasks) < 2:
             return None
+        if metric is self._objective:
+            value = _point_632_plus(own[0], left_out, metric.of(self._draws.by_chance())[0, 0])
+            variance, trials = errors.var(), metric.trials(self._where_chosen).mean()
+        else:
+            value = own[0] - errors.mean()
+            variance, trials = _finite(own).var(), metric.trials(self._draws)[0, 0]
         span = 1 - metric.least
-        share = (_point_632_plus(naive, left_out, chance) - metric.least) / span
-        trials = float(metric.trials(self._where_chosen).mean())
-        low, high = _wilson(share, _effective_trials(share, errors / span, trials))
-        return Honest(*(metric.least + span * end for end in (share, low, high)))
+        share = min(1.0, max(0.0, (value - metric.least) / span))
+        low, high = _wilson(share, _effective_trials(share, variance / span**2, trials, tasks))
+        return Honest(*(float(metric.least + span * end) for end in (share, low, high)))
+
+
+def _finite(values: Floats) -> Floats:
+    return values[np.isfinite(values)]
 
 
 def _left_out(tasks: Counts, chosen: Indices, bootstrap: Bootstrap) -> Counts:
@@ -84,17 +97,21 @@ def _point_632_plus(naive: float, left_out: float, chance: float) -> float:
     if naive > left_out:
         overfit = 1.0 if left_out <= chance else (naive - left_out) / (naive - chance)
     weight = _IN_RESAMPLE / (1 - (1 - _IN_RESAMPLE) * overfit)
-    return min(1.0, naive + weight * (left_out - naive))
+    return naive + weight * (left_out - naive)
 
 
-def _effective_trials(share: float, errors: Floats, trials: float) -> float:
-    """How many independent trials would vary as much as the winner's error does over resamples.
+def _effective_trials(share: float, variance: float, trials: float, tasks: int) -> float:
+    """How many independent trials would have this variance, as in Korn and Graubard's interval.
 
-    As in Korn and Graubard (1998), never more than there are: a short list that happens to hold
-    only matches shows no variance, and is not certain for that.
+    Fewer, by Student's quantile, when few tasks went into the variance. Never more than there
+    are: a short list that happens to hold only matches shows no variance, and is not certain.
     """
-    binomial, variance = share * (1 - share), float(errors.var())
-    return min(trials, binomial / variance) if binomial > 0 and variance > 0 else trials
+    from scipy.special import stdtrit
+
+    binomial = share * (1 - share)
+    if not (binomial and variance):
+        return trials
+    return min(trials, binomial / variance * (_Z / float(stdtrit(tasks - 1, 0.975))) ** 2)
 
 
 def _wilson(share: float, trials: float) -> tuple[float, float]:

@@ -36,6 +36,9 @@ class Counts:
         rules = len(self.selected)
         return type(self)(*np.split(totals, [rules, 2 * rules, 2 * rules + 1]))
 
+    def of_rule(self, rule: int) -> Self:
+        return type(self)(self.selected[None, rule], self.hits[None, rule], self.pool, self.matches)
+
     def of_rules(self, chosen: Indices, columns: Indices) -> Self:
         """One row, which takes from each of the columns the rule chosen for it."""
         selected, hits = self.selected[None, chosen, columns], self.hits[None, chosen, columns]

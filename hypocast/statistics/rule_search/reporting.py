@@ -75,8 +75,7 @@ def _every_rule(view: View, rows: Rows, search: Search, draws: Counts) -> Iterat
 
 
 def _figure(rows: Rows, label: str, name: str, draws: Counts, rule: int) -> Estimate:
-    metric = METRICS[name]
-    own = replace(draws, selected=draws.selected[None, rule], hits=draws.hits[None, rule])
+    metric, own = METRICS[name], draws.of_rule(rule)
     if name == "youden":  # Its numerator and denominator count nothing.
         return rows.estimate(label, metric.of(own)[0], metric.if_empty)
     return rows.ratio(label, metric.numerator(own)[0], metric.denominator(own)[0], metric.if_empty)
@@ -85,8 +84,8 @@ def _figure(rows: Rows, label: str, name: str, draws: Counts, rule: int) -> Esti
 def _best_rule(
     view: View, rows: Rows, search: Search, tasks: Counts, draws: Counts
 ) -> Iterator[Estimate]:
-    least = view.settings.least_list_size
-    chosen = choose(draws, METRICS[view.settings.search_objective], least)
+    least, objective = view.settings.least_list_size, METRICS[view.settings.search_objective]
+    chosen = choose(draws, objective, least)
     reason = ""
     if draws.matches[0, 0] in (0, draws.pool[0, 0]):
         reason = "All hypotheses have the same outcome, so no rule is better than another."
@@ -101,7 +100,7 @@ def _best_rule(
     rows = rows.at(subject=cheapest.rule.describe())
     yield rows.exact("list_size", draws.selected[best, 0])
     yield rows.exact("predictions", cheapest.cost)
-    repeated = RepeatedChoice(tasks, draws, chosen, view.bootstrap)
+    repeated = RepeatedChoice(tasks, draws, objective, chosen, view.bootstrap)
     for name in _reported(view):
         yield _figure(rows, f"naive_{name}", name, draws, best)
         yield _honest_figure(rows, name, repeated, search.n_tasks)
