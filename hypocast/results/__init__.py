@@ -2,5 +2,7 @@
 
 from hypocast.results.contents import FILES, Results
 from hypocast.results.design import Design, FrozenRule
+from hypocast.results.reading import read_results
+from hypocast.results.writing import write_results
 
-__all__ = ["FILES", "Design", "FrozenRule", "Results"]
+__all__ = ["FILES", "Design", "FrozenRule", "Results", "read_results", "write_results"]

@@ -8,6 +8,8 @@ from hypocast.results import rows
 from hypocast.results.design import Design
 from hypocast.storage.schema import Table
 
+DESIGN_FILE = "analysis.yaml"
+
 # Each file comes after those it refers to, and has a field of the same name in `Results`.
 FILES: tuple[Table[Any], ...] = (
     rows.MODELS,

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from hypocast.results import Results
-from hypocast.statistics import comparisons, match_rates, predictors, robustness
+from hypocast.statistics import audit, comparisons, match_rates, predictors, robustness, rule_search
 from hypocast.statistics.agreement import judge_agreement
 from hypocast.statistics.claims import claims
-from hypocast.statistics.controls import equal_length_controls
+from hypocast.statistics.controls import equal_length_controls, unmatched_coins
 from hypocast.statistics.corpus import whole_corpus
-from hypocast.statistics.estimate import STATISTICS, Estimate, skipped
+from hypocast.statistics.estimate import Estimate, in_key_order, skipped
 from hypocast.statistics.hints import hints
 from hypocast.statistics.lexical import lexical_check
 from hypocast.statistics.originality import originality
@@ -55,8 +55,10 @@ _ANY_RULE = _Need(attrgetter("design.named_rules"), _RULE.otherwise)
 _SELECTED = (*_FORECAST, _RULE)
 _HINTS = _Need(lambda view: (view.hints >= 0).any(), "No task has a hint rating.")
 _TEXTS = _Need(
-    lambda view: any(row.key_elements for row in view.results.tasks)
-    and any(row.text for row in view.hypotheses),
+    lambda view: (
+        any(row.key_elements for row in view.results.tasks)
+        and any(row.text for row in view.hypotheses)
+    ),
     "It needs the hypotheses' texts and the tasks' key elements.",
 )
 _NO_POOL = "No judged set has short forecasts from all of the rule's predictors."
@@ -65,8 +67,15 @@ _ANALYSES = (
     _Analysis("match_rate", match_rates.match_rates, _SCORED),
     _Analysis("first_hypothesis", match_rates.first_hypotheses, _JUDGED),
     _Analysis("method_difference", comparisons.method_differences, _JUDGED, "Only one method."),
-    _Analysis("generator_difference", comparisons.generator_differences, _JUDGED, "Only one generator."),
-    _Analysis("repeat_generation", comparisons.repeated_generation, _JUDGED, "No generator was repeated."),
+    _Analysis(
+        "method_difference_clean", comparisons.without_interrupted_sets, (*_JUDGED, _file("sets"))
+    ),
+    _Analysis(
+        "generator_difference", comparisons.generator_differences, _JUDGED, "Only one generator."
+    ),
+    _Analysis(
+        "repeat_generation", comparisons.repeated_generation, _JUDGED, "No generator was repeated."
+    ),
     _Analysis("match_rate_panel", comparisons.panel_versions, _SCORED),
     _Analysis("tokens", match_rates.token_ratios, (_file("sets"),), "No set has a token count."),
     _Analysis("hint_rate", hints, (*_JUDGED, _HINTS)),
@@ -77,16 +86,29 @@ _ANALYSES = (
     _Analysis("claims", claims, (_file("claims"),), "No claim has a forecast."),
     _Analysis("corpus", whole_corpus, _FORECAST),
     _Analysis("selection", selection_stages, (_file("predictions"), _ANY_RULE), _NO_POOL),
+    _Analysis("random_control", unmatched_coins, (_file("random_control"),)),
     _Analysis("selection_generator_difference", selection_between_generators, _SELECTED),
     _Analysis("selection_rule_difference", selection_between_versions, _SELECTED),
     _Analysis("random_list", equal_length_controls, _SELECTED, _NO_POOL),
     _Analysis("selection_low_hint", robustness.low_hint, (*_SELECTED, _HINTS), _NO_POOL),
-    _Analysis("selection_without_judge", robustness.each_judge_left_out, _JUDGED, "One judge decides alone."),
+    _Analysis(
+        "selection_without_judge",
+        robustness.each_judge_left_out,
+        _JUDGED,
+        "One judge decides alone.",
+    ),
     _Analysis("selection_without_own_vendor", robustness.without_own_vendor, _SELECTED, _NO_POOL),
-    _Analysis("repeat_forecasts", robustness.repeated_forecasts, (_file("predictions"),), "No predictor was repeated."),
+    _Analysis(
+        "repeat_forecasts",
+        robustness.repeated_forecasts,
+        (_file("predictions"),),
+        "No predictor was repeated.",
+    ),
     _Analysis("selected_vs_rejected", selected_against_rejected, _SELECTED, _NO_POOL),
+    _Analysis("rule_search", rule_search.estimates, _FORECAST),
+    _Analysis("audit", audit.estimates, (*_JUDGED, _file("audit"))),
     _Analysis("lexical", lexical_check, (*_JUDGED, _TEXTS)),
-)  # fmt: skip
+)
 
 
 def compute_statistics(results: Results) -> list[Estimate]:
@@ -96,9 +118,9 @@ def compute_statistics(results: Results) -> list[Estimate]:
     names it and whose `note` gives the reason.
     """
     view = View(results)
-    stamp = {"seed": view.settings.seed, "simulated": results.simulated}
-    found = [replace(row, **stamp) for analysis in _ANALYSES for row in _run(analysis, view)]
-    return sorted(found, key=attrgetter(*STATISTICS.key))
+    seed, simulated = view.settings.seed, results.simulated
+    found = (row for analysis in _ANALYSES for row in _run(analysis, view))
+    return in_key_order(replace(row, seed=seed, simulated=simulated) for row in found)
 
 
 def _run(analysis: _Analysis, view: View) -> Iterator[Estimate]:

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, undecided_caveat
 from hypocast.statistics.match_rates import panel_rates, rate
 from hypocast.statistics.resampling import divide
 from hypocast.statistics.significance import paired_permutation_p, with_holm
@@ -47,7 +47,8 @@ def _compare(
     common = one.clean & other.clean if clean else one.asked & other.asked
     gained = one.per_task(view.match(one, threshold)) - other.per_task(view.match(other, threshold))
     at = rows.at(generator=one.generator, method=one.method, threshold=threshold)
-    return _rate_difference(view, at, gained[common])
+    undecided = sum(g.per_task(view.undecided(g, threshold))[common].sum() for g in (one, other))
+    return _rate_difference(view, at.noting(undecided_caveat(int(undecided))), gained[common])
 
 
 def _method_family(
@@ -65,26 +66,38 @@ def _method_family(
             estimate
             for one, other in pairs
             for estimate in _compare(
-                view, rows.at(subject=other.method + rows.subject), one, other, threshold, clean=clean
+                view,
+                rows.at(subject=other.method + rows.subject),
+                one,
+                other,
+                threshold,
+                clean=clean,
             )
         )
 
 
+def _families(view: View) -> tuple[list[Group], list[Group]]:
+    """Repeats are a family of their own, so that adding one changes no earlier p-value."""
+    return view.original_groups, [g for g in view.judged_groups if g.generator in view.repeats]
+
+
 def method_differences(view: View) -> Iterator[Estimate]:
     originals = view.original_groups
-    repeated = [group for group in view.judged_groups if group.generator in view.repeats]
-    for family in (originals, repeated):
+    for family in _families(view):
         yield from _method_family(view, Rows("method_difference"), family)
     for generator in sorted(set(view.settings.holm_without)):
         rows = Rows("method_difference_without", subject=f":{generator}")
         yield from _method_family(view, rows, [g for g in originals if g.generator != generator])
-    if view.results.sets:
-        for family in (originals, repeated):
-            yield from _method_family(view, Rows("method_difference_clean"), family, clean=True)
-        for group in view.judged_groups:
-            for threshold in THRESHOLDS:
-                rows = Rows("match_rate_clean", group.generator, group.method, threshold=threshold)
-                yield rate(view, rows, "rate", group, view.outcomes.match[threshold], group.clean)
+
+
+def without_interrupted_sets(view: View) -> Iterator[Estimate]:
+    """Rates and method differences without the sets in which a stage was refused or cut off."""
+    for family in _families(view):
+        yield from _method_family(view, Rows("method_difference_clean"), family, clean=True)
+    for group in view.judged_groups:
+        for threshold in THRESHOLDS:
+            rows = Rows("match_rate_clean", group.generator, group.method, threshold=threshold)
+            yield rate(view, rows, "rate", group, view.outcomes.match[threshold], group.clean)
 
 
 def repeated_generation(view: View) -> Iterator[Estimate]:
@@ -110,7 +123,11 @@ def generator_differences(view: View) -> Iterator[Estimate]:
                 estimate
                 for one, other in combinations(groups, 2)
                 for estimate in _compare(
-                    view, Rows("generator_difference", subject=other.generator), one, other, threshold
+                    view,
+                    Rows("generator_difference", subject=other.generator),
+                    one,
+                    other,
+                    threshold,
                 )
             )
             yield from family

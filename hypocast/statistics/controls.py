@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from hypocast.selection.rule import NO, YES
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, skipped
 from hypocast.statistics.match_rates import order_caveat
 from hypocast.statistics.measures import Counts, matches_in_top
 from hypocast.statistics.resampling import Draws, divide
@@ -16,6 +16,16 @@ from hypocast.statistics.significance import bootstrap_p, with_holm
 from hypocast.statistics.view import View
 
 _EMPTY = WHY_UNDEFINED["ppv"]
+
+
+def unmatched_coins(view: View) -> Iterator[Estimate]:
+    items = view.index.keys() | {row.claim_id for row in view.results.claims}
+    if unknown := sorted({row.item_id for row in view.results.random_control} - items):
+        yield skipped(
+            "random_control_rows",
+            f"{len(unknown)} rows of random_control.csv, such as {unknown[0]}, are unused: "
+            "they name no row of hypotheses.csv or claims.csv.",
+        )
 
 
 def random_list(rows: Rows, source: int, matches: int, length: int) -> Iterator[Estimate]:

@@ -1,7 +1,9 @@
 """The `statistics` table, and the one place where numbers become its rows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -50,6 +52,15 @@ STATISTICS = Table(
 
 def sentences(*notes: str) -> str:
     return " ".join(note for note in notes if note)
+
+
+def in_key_order(estimates: Iterable[Estimate]) -> list[Estimate]:
+    """The rows in the order of the table's key."""
+    return sorted(estimates, key=attrgetter(*STATISTICS.key))
+
+
+def undecided_caveat(count: int) -> str:
+    return f"Undecided outcomes, counted as non-matches: {count}." if count else ""
 
 
 def skipped(analysis: str, reason: str) -> Estimate:
@@ -106,5 +117,5 @@ class Rows:
         return self._row(metric, note, value=value, ci_low=low, ci_high=high, **columns)
 
     def _row(self, metric: str, note: str, **columns: Any) -> Estimate:
-        shared = vars(self) | {"note": sentences(note, self.note)}
-        return Estimate(metric=metric, **shared, **columns)
+        filled = vars(self) | columns | {"note": sentences(note, self.note)}
+        return Estimate(metric=metric, **filled)

@@ -23,7 +23,9 @@ def hints(view: View) -> Iterator[Estimate]:
         for threshold in THRESHOLDS:
             for name, band in bands.items():
                 rows = Rows("hint_rate", group.generator, group.method, name, threshold)
-                yield rate(view, rows, "rate", group, view.outcomes.match[threshold], group.asked & band)
+                yield rate(
+                    view, rows, "rate", group, view.outcomes.match[threshold], group.asked & band
+                )
     groups = [group for group in view.original_groups if group.method == BASELINE_METHOD]
     if not groups:
         yield skipped("hint_correlation", f"No judged hypotheses of the {BASELINE_METHOD} method.")
@@ -45,7 +47,9 @@ def hints(view: View) -> Iterator[Estimate]:
         )
         yield rows.at(subject="2 vs low").estimate("difference", high - low, _NO_SUCH_TASK)
         rows = rows.at(analysis="hint_correlation")
-        correlations.append(_correlation(view, rows, view.hints[tasks], found[tasks] / asked[tasks]))
+        correlations.append(
+            _correlation(view, rows, view.hints[tasks], found[tasks] / asked[tasks])
+        )
     yield from with_holm(correlations)
 
 

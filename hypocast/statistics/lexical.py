@@ -55,4 +55,6 @@ def lexical_check(view: View) -> Iterator[Estimate]:
             ):
                 yield rows.ratio(metric, named, named + unnamed, WHY_UNDEFINED[measure])
             yield from table.estimates(rows, ("odds_ratio",))
-            yield rows.estimate("auc", auc(sample, share, match), "Only one kind of outcome occurs.")
+            yield rows.estimate(
+                "auc", auc(sample, share, match), "Only one kind of outcome occurs."
+            )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hypocast.selection.rule import Mask
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, undecided_caveat
 from hypocast.statistics.outcomes import Outcomes
 from hypocast.statistics.view import Group, View
 
@@ -23,6 +23,8 @@ def match_rates(view: View) -> Iterator[Estimate]:
     for group in view.groups:
         rows = Rows("match_rate", group.generator, group.method)
         yield from panel_rates(view, rows, group, view.outcomes)
+        if judges := view.outcomes.panel.get(group.generator):
+            yield rows.at(note=f"{', '.join(judges)}.").exact("deciding_judges", len(judges))
         produced = np.ones(len(view.hypotheses), bool)
         yield rate(view, rows, "produced", group, produced, group.asked)
 
@@ -36,8 +38,7 @@ def panel_rates(view: View, rows: Rows, group: Group, outcomes: Outcomes) -> Ite
             continue
         match, undecided = outcomes.match[threshold], outcomes.undecided[threshold]
         count = int(undecided[group.span].sum())
-        caveat = f"Undecided outcomes, counted as non-matches: {count}." if count else ""
-        yield rate(view, at.noting(caveat), "rate", group, match, group.asked)
+        yield rate(view, at.noting(undecided_caveat(count)), "rate", group, match, group.asked)
         yield rate(view, at, "rate_undecided_as_match", group, match | undecided, group.asked)
         yield at.exact("undecided", count, n_tasks=int(group.asked.sum()))
 
@@ -55,7 +56,9 @@ def _panel_caveat(view: View, group: Group, outcomes: Outcomes) -> str:
 def first_hypotheses(view: View) -> Iterator[Estimate]:
     """The baseline of taking each set's first hypothesis, which costs no forecast."""
     for group in view.judged_groups:
-        rows = Rows("first_hypothesis", group.generator, group.method, note=order_caveat(view, group))
+        rows = Rows(
+            "first_hypothesis", group.generator, group.method, note=order_caveat(view, group)
+        )
         for threshold in THRESHOLDS:
             yield from _first_against_all(view, rows, group, threshold)
 
@@ -88,6 +91,8 @@ def token_ratios(view: View) -> Iterator[Estimate]:
         for (its_generator, other), others in sorted(tokens.items()):
             if its_generator == generator and other != method:
                 common = sorted(spent.keys() & others.keys())
-                own, theirs = view.bootstrap.totals(*([s[t] for t in common] for s in (spent, others)))
+                own, theirs = view.bootstrap.totals(
+                    *([s[t] for t in common] for s in (spent, others))
+                )
                 at = rows.at(subject=other, n_tasks=len(common))
                 yield at.ratio("ratio", own, theirs, f"No tokens of {other} on common tasks.")

@@ -52,11 +52,15 @@ def originality(view: View) -> Iterator[Estimate]:
         for (generator, method), rated in sorted(scores.items()):
             values = [rated[keyword] for keyword in in_order(rated)]
             mean = divide(*view.bootstrap.totals(values, np.ones(len(values))))
-            yield Rows("originality", generator, method, n_tasks=len(values)).estimate(name, mean, "")
+            yield Rows("originality", generator, method, n_tasks=len(values)).estimate(
+                name, mean, ""
+            )
         for generator in sorted({generator for generator, _ in scores}):
             for one, other in method_pairs(m for owner, m in scores if owner == generator):
                 first, second = scores[generator, one], scores[generator, other]
-                gained = [first[word] - second[word] for word in in_order(first.keys() & second.keys())]
+                gained = [
+                    first[word] - second[word] for word in in_order(first.keys() & second.keys())
+                ]
                 rows = Rows("originality_difference", generator, one, other)
                 differences.append(paired_difference(view, rows, name, np.array(gained)))
     yield from with_holm(differences, view.settings.originality_family)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hypocast.selection.rule import GAP, NO, NOT_ASKED, YES, Votes
-from hypocast.statistics.resampling import divide
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, undecided_caveat
 from hypocast.statistics.measures import auc
+from hypocast.statistics.resampling import divide
 from hypocast.statistics.samples import BASIC_MEASURES, Sample
 from hypocast.statistics.view import Group, View
 
@@ -26,7 +26,9 @@ def predictors(view: View) -> Iterator[Estimate]:
     for group in view.judged_groups:
         coins = view.coins[group.span]
         for prompt in _PROMPTS:
-            votes = {name: view.votes(group, name, prompt) for name in view.predictors(group, prompt)}
+            votes = {
+                name: view.votes(group, name, prompt) for name in view.predictors(group, prompt)
+            }
             rows = Rows(f"predictor_{prompt}", group.generator, group.method)
             for name, vote in votes.items():
                 yield from _alone(view, rows.at(subject=name), group, vote)
@@ -45,7 +47,8 @@ def _alone(view: View, rows: Rows, group: Group, votes: Votes) -> Iterator[Estim
     yield rows.exact("gap_tasks", group.tasks_of(votes == GAP).sum())
     for threshold in THRESHOLDS:
         table = sample.confusion(votes == YES, view.match(group, threshold))
-        yield from table.estimates(rows.at(threshold=threshold))
+        caveat = undecided_caveat(view.undecided(group, threshold)[sample.within].sum())
+        yield from table.estimates(rows.at(threshold=threshold).noting(caveat))
 
 
 def _probabilities(
@@ -62,7 +65,9 @@ def _probabilities(
         for index in np.unique(band[sample.within]):
             inside = band == index
             subject = f"{rows.subject}:{index / _BINS:.1f}-{(index + 1) / _BINS:.1f}"
-            in_band = at.at(analysis=rows.analysis.replace("predictor", "calibration"), subject=subject)
+            in_band = at.at(
+                analysis=rows.analysis.replace("predictor", "calibration"), subject=subject
+            )
             yield in_band.ratio("observed", *sample.totals(match & inside, inside), "")
             yield in_band.exact("stated", stated[inside & sample.within].mean())
 

@@ -3,29 +3,47 @@
 import typing
 from collections.abc import Iterable
 
-from hypocast.results import Results
+from hypocast.results import FrozenRule, Results
 from hypocast.selection.rule import NO
 from hypocast.statistics.estimate import STATISTICS, Estimate, Evidence, Rows
 from hypocast.statistics.view import Group, View
 
+_CHOSEN: Evidence = "chosen_on_these_data"
+_SAME_TASKS: Evidence = "same_tasks_other_generator"
+
 
 def evidence_for(view: View, rule_name: str, group: Group) -> Evidence:
     """What the group's hypotheses can show of a rule. Doubt counts against the rule."""
+    return explained_evidence(view, rule_name, group)[0]
+
+
+def explained_evidence(view: View, rule_name: str, group: Group) -> tuple[Evidence, str]:
+    """The mark, and the sentence that justifies it."""
     frozen = view.design.named_rules[rule_name]
     cohort = view.design.cohort.casefold()
-    if frozen.chosen_on is None or (frozen.chosen_on and not cohort):
-        return "chosen_on_these_data"
+    if frozen.chosen_on is None:
+        return _CHOSEN, "Nothing records which data chose the rule, so these may have."
+    if frozen.chosen_on and not cohort:
+        return _CHOSEN, "The cohort has no name, so it may be one that chose the rule."
     if here := [data for data in frozen.chosen_on if data.cohort.casefold() == cohort]:
-        seen = any(not data.generators or group.generator in data.generators for data in here)
-        return "chosen_on_these_data" if seen else "same_tasks_other_generator"
+        if any(not data.generators or group.generator in data.generators for data in here):
+            return _CHOSEN, "The rule was chosen on this generator's hypotheses for these tasks."
+        return _SAME_TASKS, "The rule was chosen on other generators' hypotheses for these tasks."
     if frozen.frozen_at is None:
-        return "chosen_on_these_data"
-    for member in frozen.rule.members:
-        if forecasts := view.forecasts.get((member, "short")):
-            times = forecasts.answered_at[group.span][forecasts.vote[group.span] >= NO]
-            if not (times > frozen.frozen_at.timestamp()).all():
-                return "chosen_on_these_data"
-    return "new_tasks"
+        return _CHOSEN, "Nothing records when the rule was frozen."
+    if not _after_freeze(view, frozen, group.span):
+        return _CHOSEN, "Some of these forecasts have no time after the rule's freeze."
+    if not _after_freeze(view, frozen, slice(None)):
+        return _SAME_TASKS, "Other forecasts for these tasks have no time after the rule's freeze."
+    return "new_tasks", "The rule was frozen before any of its forecasts for these tasks."
+
+
+def _after_freeze(view: View, frozen: FrozenRule, span: slice) -> bool:
+    freeze = frozen.frozen_at.timestamp() if frozen.frozen_at else float("inf")
+    asked = (view.forecasts.get((member, "short")) for member in frozen.rule.members)
+    return all(
+        (given.answered_at[span][given.vote[span] >= NO] > freeze).all() for given in asked if given
+    )
 
 
 def weakest(labels: Iterable[Evidence | None]) -> Evidence:
@@ -41,25 +59,22 @@ def rule_rows(view: View, analysis: str, rule_name: str, group: Group) -> Rows:
 
 
 def forecasts_before_freeze(results: Results, estimates: Iterable[Estimate]) -> list[str]:
-    """Why rows marked `new_tasks` do not deserve it; empty when all do.
+    """Why rows marked `new_tasks` do not deserve it, one sentence a rule; empty when all do.
 
     This goes back to the rows of `results` and shares nothing with the code that sets the mark.
     """
-    generators = {row.generator for row in results.hypotheses}
-    claimed: dict[tuple[str, str, str], Estimate] = {}
+    claimed: dict[str, Estimate] = {}
     for row in estimates:
         if row.evidence == "new_tasks":
-            for generator in {row.generator, *({row.subject} & generators)}:
-                claimed.setdefault((row.rule or "", generator, row.method), row)
+            claimed.setdefault(row.rule or "", row)
     return [
-        f"{'/'.join(getattr(row, column) for column in STATISTICS.key)} is marked as new tasks, "
-        f"but {objection}."
-        for claim, row in sorted(claimed.items())
-        if (objection := _objection(results, *claim))
+        f"{'/'.join(STATISTICS.key_of(row))} is marked as new tasks, but {objection}."
+        for rule_name, row in sorted(claimed.items())
+        if (objection := _objection(results, rule_name))
     ]
 
 
-def _objection(results: Results, rule_name: str, generator: str, method: str) -> str | None:
+def _objection(results: Results, rule_name: str) -> str | None:
     frozen = results.design.named_rules.get(rule_name)
     if frozen is None or frozen.frozen_at is None or frozen.chosen_on is None:
         return f"rule {rule_name!r} has no record of when and on what data it was frozen"
@@ -67,21 +82,15 @@ def _objection(results: Results, rule_name: str, generator: str, method: str) ->
     if any(not cohort or data.cohort.casefold() == cohort for data in frozen.chosen_on):
         return f"rule {rule_name!r} may have been chosen on this cohort"
     members = frozen.rule.members
-    concerned = {
-        row.hypothesis_id
-        for row in results.hypotheses
-        if generator in ("", row.generator) and method in ("", row.method)
-    }
     early = sorted(
         f"{row.predictor} on {row.hypothesis_id}"
         for row in results.predictions
-        if row.hypothesis_id in concerned
-        and (row.answer and row.prompt == "short" and row.predictor in members)
+        if (row.answer and row.prompt == "short" and row.predictor in members)
         and (row.answered_at is None or row.answered_at <= frozen.frozen_at)
     )
     if not early:
         return None
     return (
-        f"{len(early)} of its forecasts have no time after the freeze of rule {rule_name!r} at "
-        f"{frozen.frozen_at.isoformat()}, such as {early[0]}"
+        f"{len(early)} of the cohort's forecasts have no time after the freeze of rule "
+        f"{rule_name!r} at {frozen.frozen_at.isoformat()}, such as {early[0]}"
     )

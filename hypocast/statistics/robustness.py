@@ -10,6 +10,8 @@ from hypocast.statistics.samples import WHY_UNDEFINED
 from hypocast.statistics.selection import LIST_MEASURES, Selection, main_selections, stage_estimates
 from hypocast.statistics.view import View
 
+_NOT_BOTH = "No set was answered both times."
+
 
 def low_hint(view: View) -> Iterator[Estimate]:
     low = (view.hints == 0) | (view.hints == 1)
@@ -18,8 +20,8 @@ def low_hint(view: View) -> Iterator[Estimate]:
         for threshold in THRESHOLDS:
             rows = one.rows("selection_low_hint", within).at(threshold=threshold)
             if within.any():
-                match = view.match(one.group, threshold)
-                yield from stage_estimates(rows, one.sample(within), one.stages, match)
+                truth = view.match(one.group, threshold), view.undecided(one.group, threshold)
+                yield from stage_estimates(rows, one.sample(within), one.stages, *truth)
             else:
                 yield rows.at(subject="final").empty("ppv", "No task of the pool has a low hint.")
 
@@ -34,16 +36,20 @@ def each_judge_left_out(view: View) -> Iterator[Estimate]:
             for generator, judges in panel.items()
             if judge in judges
         }
-        outcomes = view.outcomes_by(others)
+        outcomes = view.outcomes_by(others, seats=view.design.deciding - 1)
         for group in view.judged_groups:
             if group.generator not in others or not outcomes.known(group.span):
                 continue
             for threshold in THRESHOLDS:
                 match = outcomes.match[threshold]
-                rows = Rows("match_rate_without_judge", group.generator, group.method, judge, threshold)
+                rows = Rows(
+                    "match_rate_without_judge", group.generator, group.method, judge, threshold
+                )
                 yield rate(view, rows, "rate", group, match, group.asked)
                 if one := chosen.get(group):
-                    rows = one.rows("selection_without_judge").at(subject=judge, threshold=threshold)
+                    rows = one.rows("selection_without_judge").at(
+                        subject=judge, threshold=threshold
+                    )
                     table = one.sample().confusion(one.stages.final, match[group.span])
                     yield from table.estimates(rows, LIST_MEASURES)
 
@@ -64,8 +70,8 @@ def without_own_vendor(view: View) -> Iterator[Estimate]:
             sample = one.sample(one.stages.pool & stages.pool)
             if sample.clusters != rows.n_tasks:
                 rows = rows.noting("Sets that only the gate was asked about are left out.")
-            match = view.match(one.group, threshold)
-            yield from stage_estimates(rows.at(n_tasks=sample.clusters), sample, stages, match)
+            truth = view.match(one.group, threshold), view.undecided(one.group, threshold)
+            yield from stage_estimates(rows.at(n_tasks=sample.clusters), sample, stages, *truth)
 
 
 def _without(rule: Rule, dropped: list[str]) -> Rule | None:
@@ -88,13 +94,12 @@ def repeated_forecasts(view: View) -> Iterator[Estimate]:
         yield from _repeated_list(one)
 
 
-_NOT_BOTH = "No set was answered both times."
-
-
 def _repeated_list(one: Selection) -> Iterator[Estimate]:
     view, group = one.view, one.group
     answered = [name for name in reversed(view.predictors(group)) if name in view.repeats]
-    again = {view.repeats[name]: name for name in answered if view.repeats[name] in one.rule.members}
+    again = {
+        view.repeats[name]: name for name in answered if view.repeats[name] in one.rule.members
+    }
     if not again:
         return
     stages = one.rule.apply(lambda name: view.votes(group, again.get(name, name)), group.task)

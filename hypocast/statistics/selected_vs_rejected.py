@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hypocast.selection.rule import Mask
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, skipped
 from hypocast.statistics.originality import RATINGS, outside_means
 from hypocast.statistics.provenance import weakest
 from hypocast.statistics.resampling import Indices, divide
@@ -27,6 +27,9 @@ _ADJUSTED = "odds_ratio_adjusted_for_clarity"
 def selected_against_rejected(view: View) -> Iterator[Estimate]:
     ratings = _ratings(view)
     found = main_selections(view)
+    if found and not ratings:
+        reason = "No hypothesis was rated by a judge from another vendor (hypothesis_ratings.csv)."
+        yield skipped("selected_vs_rejected_ratings", reason)
     for one in found:
         yield from _compare(view, one.rows("selected_vs_rejected"), [one], ratings)
     originals = [one for one in found if one.group.generator not in view.repeats]
@@ -51,14 +54,14 @@ def _ratings(view: View) -> Ratings:
 def _compare(
     view: View, rows: Rows, chosen: Sequence[Selection], ratings: Ratings
 ) -> Iterator[Estimate]:
-    selected, mixed = np.zeros((2, len(view.hypotheses)), bool)
+    selected, compared = np.zeros((2, len(view.hypotheses)), bool)
     for one in chosen:
         group, final = one.group, one.stages.final
         selected[group.span] = final
-        mixed[group.span] = (group.tasks_of(final) & group.tasks_of(~final))[group.task]
-    sample = Sample(view.bootstrap, view.task, mixed)
+        compared[group.span] = group.tasks_of(final)[group.task]
+    sample = Sample(view.bootstrap, view.task, compared)
     rows = rows.at(subject="final", n_tasks=sample.clusters)
-    if not mixed.any():
+    if not (compared & ~selected).any():
         yield from (rows.at(threshold=t).empty("odds_ratio", _NO_MIXED_SET) for t in THRESHOLDS)
         return
     yield from with_holm(
@@ -68,7 +71,7 @@ def _compare(
         at, match = rows.at(threshold=threshold), view.outcomes.match[threshold]
         yield from sample.confusion(selected, match).estimates(at, ("odds_ratio",))
         if "clarity" in ratings:
-            kept = mixed & ~np.isnan(ratings["clarity"])
+            kept = compared & ~np.isnan(ratings["clarity"])
             columns = (match, selected, ratings["clarity"], view.task)
             yield adjusted_odds_ratio(at, *(column[kept] for column in columns))
 
@@ -110,7 +113,9 @@ def adjusted_odds_ratio(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # A fit that went wrong is reported in the row instead.
         try:
-            fit = Logit(match * 1.0, design).fit(disp=False, cov_type="cluster", cov_kwds={"groups": task})
+            fit = Logit(match * 1.0, design).fit(
+                disp=False, cov_type="cluster", cov_kwds={"groups": task}
+            )
         except np.linalg.LinAlgError:
             fit = None
         if fit is None or not fit.mle_retvals["converged"] or not 1e-9 < fit.bse[1] < 100:

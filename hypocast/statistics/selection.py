@@ -4,9 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hypocast.selection.rule import NO, YES, Mask, Rule, Stages
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Evidence, Rows, Threshold
+from hypocast.statistics.estimate import (
+    THRESHOLDS,
+    Estimate,
+    Evidence,
+    Rows,
+    Threshold,
+    undecided_caveat,
+)
+from hypocast.statistics.provenance import evidence_for, explained_evidence, rule_rows
 from hypocast.statistics.resampling import Draws
-from hypocast.statistics.provenance import evidence_for, rule_rows
 from hypocast.statistics.samples import BASIC_MEASURES, WHY_UNDEFINED, Confusion, Sample
 from hypocast.statistics.view import Group, View
 
@@ -54,8 +61,15 @@ def main_selections(view: View) -> list[Selection]:
     return [one for one in found if one.stages.pool.any() and view.judged(one.group)]
 
 
-def stage_estimates(rows: Rows, sample: Sample, stages: Stages, match: Mask) -> Iterator[Estimate]:
+def stage_estimates(
+    rows: Rows, sample: Sample, stages: Stages, match: Mask, undecided: Mask
+) -> Iterator[Estimate]:
     """Every measure of the three stages. Each stage's name is added to the subject of `rows`."""
+    if count := undecided[sample.within].sum():
+        found, size = sample.totals(stages.final & (match | undecided), stages.final)
+        final = rows.at(subject=f"{rows.subject}final")
+        yield final.ratio("ppv_undecided_as_match", found, size, WHY_UNDEFINED["ppv"])
+        rows = rows.noting(undecided_caveat(count))
     before = None
     for stage, kept in vars(stages).items():
         at = rows.at(subject=rows.subject + stage)
@@ -83,6 +97,9 @@ def selection_stages(view: View) -> Iterator[Estimate]:
         prefix = "" if is_main else f"{name}:"
         for one in selections(view, name):
             rows = one.rows("selection" if is_main else "selection_rule").at(subject=prefix)
+            evidence, reason = explained_evidence(view, name, one.group)
+            origin = rows.at(analysis="provenance", subject=name, note=reason)
+            yield origin.exact("new_tasks", evidence == "new_tasks")
             gaps = one.group.tasks_of(~one.stages.pool).sum()
             yield rows.at(subject=f"{prefix}pool").exact("gap_tasks", gaps)
             yield from _cost(one, one.rows("sequential_cost").at(subject=f"{prefix}final"))
@@ -93,16 +110,12 @@ def selection_stages(view: View) -> Iterator[Estimate]:
 def _stages(one: Selection, rows: Rows, threshold: Threshold) -> Iterator[Estimate]:
     view, group, final = one.view, one.group, rows.at(subject=f"{rows.subject}final")
     if not view.judged(group):
-        yield final.exact("size", one.stages.final.sum())
+        if one.stages.pool.any():
+            yield final.exact("size", one.stages.final.sum())
         yield final.empty("ppv", "No outcome is decided: too many verdicts are missing.")
         return
     sample, match = one.sample(), view.match(group, threshold)
-    undecided = view.outcomes.undecided[threshold][group.span] & one.stages.pool
-    if undecided.any():
-        rows = rows.noting(f"Undecided outcomes, counted as non-matches: {undecided.sum()}.")
-        found, size = sample.totals(one.stages.final & (match | undecided), one.stages.final)
-        yield final.ratio("ppv_undecided_as_match", found, size, WHY_UNDEFINED["ppv"])
-    yield from stage_estimates(rows, sample, one.stages, match)
+    yield from stage_estimates(rows, sample, one.stages, match, view.undecided(group, threshold))
     coins = view.coins[group.span]
     tossed = one.stages.pool & (coins >= NO)
     if tossed.any() and rows.analysis == "selection":
@@ -121,5 +134,3 @@ def _cost(one: Selection, rows: Rows) -> Iterator[Estimate]:
     if pool:
         yield rows.exact("predictions", pool + (members - 1) * survivors)
         yield rows.exact("predictions_asking_all", members * pool)
-
-

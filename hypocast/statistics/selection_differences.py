@@ -58,10 +58,11 @@ def _by_panel(one: Selection, name: str, outcomes: Outcomes) -> Iterator[Estimat
     view, group = one.view, one.group
     for threshold in THRESHOLDS:
         match = outcomes.match[threshold][group.span]
-        decided = one.stages.pool & whole_sets(~outcomes.undecided[threshold][group.span], group.task)
+        undecided = outcomes.undecided[threshold][group.span]
+        decided = one.stages.pool & whole_sets(~undecided, group.task)
         rows = one.rows("selection_panel", decided).at(subject=f"{name}:", threshold=threshold)
-        yield from stage_estimates(rows, one.sample(decided), one.stages, match)
-        common = decided & whole_sets(~view.outcomes.undecided[threshold][group.span], group.task)
+        yield from stage_estimates(rows, one.sample(decided), one.stages, match, undecided)
+        common = decided & whole_sets(~view.undecided(group, threshold), group.task)
         first, second = (
             one.sample(common).confusion(one.stages.final, truth)
             for truth in (match, view.match(group, threshold))

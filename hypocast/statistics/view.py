@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from hypocast.results import Results
 from hypocast.selection.rule import GAP, NO, Mask, Rule, Stages, Votes, vote_code, whole_sets
 from hypocast.statistics.estimate import Threshold
-from hypocast.statistics.samples import Sample
 from hypocast.statistics.forecasts import Forecasts, index_forecasts
 from hypocast.statistics.outcomes import Outcomes, Scores, original_panel
 from hypocast.statistics.resampling import Bootstrap, Draws, Indices
+from hypocast.statistics.samples import Sample
 
 
 def in_order(names: Iterable[str]) -> list[str]:
@@ -141,6 +141,9 @@ class View:
 
     def match(self, group: Group, threshold: Threshold) -> Mask:
         return self.outcomes.match[threshold][group.span]
+
+    def undecided(self, group: Group, threshold: Threshold) -> Mask:
+        return self.outcomes.undecided[threshold][group.span]
 
     @cached_property
     def panel_versions(self) -> dict[str, Outcomes]:
