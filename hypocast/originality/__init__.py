@@ -1,0 +1,1 @@
+"""Ideas from keywords, and ratings of their originality."""
