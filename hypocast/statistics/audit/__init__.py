@@ -1,14 +1,6 @@
 """People score a blind sample of hypotheses, and figures are corrected for the judges' errors."""
 
+from hypocast.statistics.audit.recording import draw_audit, read_audit, rewrite_audit, with_audit
 from hypocast.statistics.audit.reporting import estimates
-from hypocast.statistics.audit.sample import AuditSample, audit_rows, draw_sample
-from hypocast.statistics.audit.sheet import read_audit_sheet, write_audit_sheet
 
-__all__ = [
-    "AuditSample",
-    "audit_rows",
-    "draw_sample",
-    "estimates",
-    "read_audit_sheet",
-    "write_audit_sheet",
-]
+__all__ = ["draw_audit", "estimates", "read_audit", "rewrite_audit", "with_audit"]

@@ -13,10 +13,12 @@ from hypocast.statistics.audit.correction import (
     stratum_totals,
 )
 from hypocast.statistics.audit.strata import judged, judges_call_a_match, selected_by, strata_of
-from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, skipped
+from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, sentences, skipped
+from hypocast.statistics.measures import kappa
 from hypocast.statistics.outcomes import MISSING
 from hypocast.statistics.provenance import evidence_for, weakest
 from hypocast.statistics.resampling import Draws, Indices, divide
+from hypocast.statistics.samples import Confusion
 from hypocast.statistics.view import Group, View
 
 _MOST_UNHEARD = 0.1
@@ -29,7 +31,8 @@ def estimates(view: View) -> Iterator[Estimate]:
     if not scores.weight[population].any():
         yield skipped("audit", "No person has scored a sample of the judged hypotheses.")
         return
-    rows = Rows("audit_agreement", n_tasks=len(view.task_ids), note=_reach(view, population))
+    note = sentences(*_caveats(view, population))
+    rows = Rows("audit_agreement", n_tasks=len(view.task_ids), note=note)
     yield rows.exact(
         "scored", np.count_nonzero(scores.weight), denominator=float(len(view.results.audit))
     )
@@ -44,14 +47,16 @@ def estimates(view: View) -> Iterator[Estimate]:
             yield from audit.ppv(name, population)
 
 
-def _reach(view: View, population: Mask) -> str:
-    stood_for, present = round(sum(row.weight for row in view.results.audit)), population.sum()
-    if stood_for == present:
-        return ""
-    return (
-        f"The sample stands for {stood_for} hypotheses, but {present} are judged now; "
-        "its error rates are applied to them all."
-    )
+def _caveats(view: View, population: Mask) -> Iterator[str]:
+    drawn = view.results.audit
+    stood_for, present = round(sum(row.weight for row in drawn)), population.sum()
+    if stood_for != present:
+        yield (
+            f"The sample stands for {stood_for} hypotheses, but {present} are judged now; "
+            "its error rates are applied to them all."
+        )
+    if unscored := sum(row.score is None for row in drawn):
+        yield f"Assumes that the unscored rows ({unscored} of {len(drawn)}) are like the rest."
 
 
 @dataclass(frozen=True)
@@ -66,13 +71,10 @@ class _Audit:
 
     def panel_agreement(self, population: Mask, rates: PeoplesRates) -> Iterator[Estimate]:
         sizes = stratum_totals(self.view, self.strata, population)
-        by_people, called = sizes * rates.draws, judges_call_a_match(self.threshold)
-        figures = _agreement(
-            both=by_people[called].sum(axis=0),
-            judges=sizes[called].sum(axis=0),
-            people=by_people.sum(axis=0),
-            total=sizes.sum(axis=0),
-        )
+        yes, no = sizes * rates.draws, sizes * (1 - rates.draws)
+        called = judges_call_a_match(self.threshold)
+        cells = (yes[called], no[called], yes[~called], no[~called])
+        figures = _agreement(Confusion(*(cell.sum(axis=0) for cell in cells)))
         for metric, draws in figures.items():
             yield _corrected(self.rows.at(subject="panel"), metric, draws, sizes, rates)
 
@@ -82,10 +84,10 @@ class _Audit:
             given = view.scores.of(judge)
             vote = given >= getattr(view.design.thresholds, self.threshold)
             weight = self.scores.weight * (given != MISSING)
-            columns = (weight * vote * people, weight * vote, weight * people, weight)
-            sums = (np.bincount(view.task, column, len(view.task_ids)) for column in columns)
+            cells = (vote & people, vote & ~people, ~vote & people, ~vote & ~people)
+            sums = (np.bincount(view.task, weight * cell, len(view.task_ids)) for cell in cells)
             rows = self.rows.at(analysis="audit_judge", subject=judge)
-            for metric, draws in _agreement(*view.bootstrap.totals(*sums)).items():
+            for metric, draws in _agreement(Confusion(*view.bootstrap.totals(*sums))).items():
                 yield rows.estimate(metric, draws, "The scored hypotheses do not define it.")
 
     def match_rates(self, population: Mask, rates: PeoplesRates) -> Iterator[Estimate]:
@@ -122,15 +124,14 @@ class _Audit:
             yield own.noting(_SHARED_RATES if len(groups) > 1 else ""), [group], within
 
 
-def _agreement(both: Draws, judges: Draws, people: Draws, total: Draws) -> dict[str, Draws]:
-    """From how many hypotheses both sides call a match, each side does, and there are."""
-    neither = total - judges - people + both
-    chance_disagreement = judges * (total - people) + people * (total - judges)
+def _agreement(table: Confusion) -> dict[str, Draws]:
+    """From a table in which people's verdict is the truth."""
+    square = np.array([[table.true_yes, table.false_yes], [table.false_no, table.true_no]])
     return {
-        "agreement": divide(both + neither, total),
-        "kappa": divide(2 * (both * total - judges * people), chance_disagreement),
-        "sensitivity": divide(both, people),
-        "specificity": divide(neither, total - people),
+        "agreement": table.draws("accuracy"),
+        "kappa": kappa(square),
+        "sensitivity": table.draws("sensitivity"),
+        "specificity": table.draws("specificity"),
     }
 
 

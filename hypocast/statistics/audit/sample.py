@@ -34,7 +34,7 @@ def draw_sample(
     """Draw `size` hypotheses that no earlier sample holds, or all that are left if fewer."""
     if size < 1:
         raise InputError(f"An audit of {size} hypotheses is empty: ask for at least 1.")
-    frame = _frame(View(results))
+    cohort, frame = results.design.cohort, _frame(View(results))
     taken = {id_ for sample in earlier for id_ in sample.drawn.values()}
     left = [[id_ for id_ in ids if id_ not in taken] for ids in frame]
     if not any(left):
@@ -49,32 +49,34 @@ def draw_sample(
     return AuditSample(
         seed=seed,
         strata={name: tuple(ids) for name, ids in zip(STRATA, frame, strict=True) if ids},
-        drawn=dict(sorted((content_id("row", seed, id_), id_) for id_ in drawn)),
+        drawn=dict(sorted((content_id("row", cohort, seed, id_), id_) for id_ in drawn)),
     )
 
 
-def audit_rows(samples: Sequence[AuditSample], scores: Mapping[str, int]) -> list[AuditRow]:
-    """All samples as one, for `Results.audit`. `scores` are by hypothesis id.
+def audit_rows(
+    results: Results, samples: Sequence[AuditSample], scores: Mapping[str, int]
+) -> list[AuditRow]:
+    """All samples as one, for `Results.audit`. `scores` are by row code.
 
     Hypotheses that stood in the same stratum at every draw had the same chance each time, so
     those drawn from them are one simple random sample. Any that moved, or came later, make strata
-    of their own.
+    of their own. Any that have left the results leave the audit.
     """
     places = [{id_: name for name, ids in s.strata.items() for id_ in ids} for s in samples]
     stratum = {}
-    for id_ in set().union(*places):
+    for id_ in {row.hypothesis_id for row in results.hypotheses} & set().union(*places):
         history = [place.get(id_, "absent") for place in places]
         stratum[id_] = history[0] if len(set(history)) == 1 else " > ".join(history)
-    drawn = sorted({id_ for sample in samples for id_ in sample.drawn.values()})
+    drawn = {id_: code for s in samples for code, id_ in s.drawn.items() if id_ in stratum}
     sizes, counts = Counter(stratum.values()), Counter(stratum[id_] for id_ in drawn)
     return [
         AuditRow(
             hypothesis_id=id_,
             stratum=stratum[id_],
             weight=sizes[stratum[id_]] / counts[stratum[id_]],
-            score=scores.get(id_),
+            score=scores.get(code),
         )
-        for id_ in drawn
+        for id_, code in sorted(drawn.items())
     ]
 
 

@@ -1,15 +1,16 @@
 """The blind spreadsheet that a person scores."""
 
+from collections.abc import Container, Mapping
 from pathlib import Path
 
+from hypocast.digests import digest
 from hypocast.errors import InputError
 from hypocast.files.spreadsheets import write_csv, write_xlsx
 from hypocast.files.tabular import Line, read_table
 from hypocast.results import Results
-from hypocast.statistics.audit.sample import AuditSample
 
 _HEADER = (
-    "code", "background", "question", "reference", "key elements", "hypothesis", "scale", "score",
+    "code", "score", "hypothesis", "reference", "key elements", "question", "background", "scale",
 )  # fmt: skip
 _SCALE = """\
 0: unrelated to the reference
@@ -18,12 +19,14 @@ _SCALE = """\
 3: the same mechanism or target, important elements missing
 4: the central causal claim with most key elements
 5: the central causal claim with all key elements
-The opposite direction of effect is at most 2."""
+The opposite direction of effect is at most 2. Synonyms count.
+What the background or question already says earns no credit.
+Of many alternatives, score the claim that it commits to."""
 _WRITERS = {".xlsx": write_xlsx, ".csv": write_csv}
 
 
-def write_audit_sheet(path: Path, results: Results, sample: AuditSample) -> None:
-    """Write one row per hypothesis, in the order of their codes, which is a shuffle."""
+def write_audit_sheet(path: Path, results: Results, drawn: Mapping[str, str]) -> None:
+    """Write one row per code of `drawn`: shuffled, but with a task's hypotheses together."""
     write = _WRITERS.get(path.suffix.casefold())
     if write is None:
         raise InputError(f"{path}: an audit sheet's name must end in .xlsx or .csv.")
@@ -31,8 +34,8 @@ def write_audit_sheet(path: Path, results: Results, sample: AuditSample) -> None
         raise InputError(f"{path} exists and may hold scores. Move it, or choose another name.")
     tasks = {row.task_id: row for row in results.tasks}
     hypotheses = {row.hypothesis_id: row for row in results.hypotheses}
-    rows = []
-    for code, id_ in sorted(sample.drawn.items()):
+    rows = {}
+    for code, id_ in drawn.items():
         hypothesis = hypotheses.get(id_)
         task = tasks.get(hypothesis.task_id) if hypothesis else None
         if not (hypothesis and hypothesis.text and task and task.reference):
@@ -40,32 +43,33 @@ def write_audit_sheet(path: Path, results: Results, sample: AuditSample) -> None
                 f"Hypothesis {id_} cannot be scored: the results lack its text or its task's "
                 "reference. Audit results that hold both."
             )
-        shown = (task.background, task.question, task.reference, task.key_elements, hypothesis.text)
-        rows.append((code, *shown, _SCALE, None))
-    write(path, _HEADER, rows)
+        shown = (hypothesis.text, task.reference, task.key_elements, task.question, task.background)
+        rows[digest(task.task_id), code] = (code, None, *shown, _SCALE)
+    try:
+        write(path, _HEADER, [rows[place] for place in sorted(rows)])
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def read_audit_sheet(path: Path, *samples: AuditSample) -> dict[str, int]:
-    """The scores by hypothesis id, from a sheet of any of the samples. Rows may be left unscored."""
-    drawn = {code: id_ for sample in samples for code, id_ in sample.drawn.items()}
+def read_audit_sheet(path: Path, codes: Container[str]) -> dict[str, int]:
+    """The scores by row code. Rows may be left unscored, but each code must be among `codes`."""
     scores: dict[str, int] = {}
     first_row: dict[str, int] = {}
     for line in read_table(path, wanted={"code": (), "score": ()}, required=("code", "score")):
-        code, score = line.text("code"), _score(line)
+        code, score = line.text("code").casefold(), _score(line)
         if not code and score is None:
             continue
-        id_ = drawn.get(code.casefold())
-        if id_ is None:
+        if code not in codes:
             raise line.error(
-                f"the code {code!r} is in no sample drawn from this cohort. Restore the code as "
+                f"the code {code!r} is in no sample drawn in this study. Restore the code as "
                 "it was written, or check that the sheet belongs here."
             )
         if score is None:
             continue
-        first_row.setdefault(id_, line.number)
-        if scores.setdefault(id_, score) != score:
+        first_row.setdefault(code, line.number)
+        if scores.setdefault(code, score) != score:
             raise line.error(
-                f"{code} is scored {score} here but {scores[id_]} in row {first_row[id_]}. "
+                f"{code} is scored {score} here but {scores[code]} in row {first_row[code]}. "
                 "Keep one score."
             )
     if not scores:

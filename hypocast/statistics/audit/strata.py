@@ -39,7 +39,7 @@ def selected_by(view: View, rule: Rule) -> Mask:
 
 
 def strata_of(view: View) -> Indices:
-    """Per hypothesis, its place in STRATA. It is selected if any of the study's rules selects it."""
+    """Per hypothesis, its place in STRATA. Any of the study's rules makes it selected."""
     outcomes = view.outcomes
     verdict = np.select(
         [outcomes.match["strict"], outcomes.match["main"], outcomes.undecided["main"]],

@@ -8,7 +8,7 @@ import numpy as np
 from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, skipped
 from hypocast.statistics.rule_search.choice import NO_RULE, RepeatedChoice, choose
 from hypocast.statistics.rule_search.counts import METRICS, Counts, on_frontier
-from hypocast.statistics.rule_search.scope import Scope, scope_of, searchable
+from hypocast.statistics.rule_search.scope import scope_of, searchable
 from hypocast.statistics.rule_search.search import Search
 from hypocast.statistics.view import Group, View
 
@@ -17,38 +17,42 @@ _FEW_TASKS = 20
 
 def estimates(view: View) -> Iterator[Estimate]:
     """Every rule and the best one, for each generator and method with two or more predictors."""
-    groups = [g for g in view.groups if view.judged(g) and len(searchable(view, g)) > 1]
+    groups = [group for group in view.judged_groups if len(searchable(view, group)) > 1]
     if not groups:
         yield skipped("rule_search", "It needs verdicts, and forecasts by two or more predictors.")
     for group in groups:
-        yield from _searched(view, group, scope_of(view, group, exact_only=False), "")
+        yield from _searched(view, group, exact_only=False)
         forecasts = [view.forecasts[name, "short"] for name in searchable(view, group)]
         if any(given.recovered[group.span].any() for given in forecasts):
-            yield from _searched(view, group, scope_of(view, group, exact_only=True), "_exact_only")
+            yield from _searched(view, group, exact_only=True)
 
 
-def _searched(view: View, group: Group, scope: Scope, suffix: str) -> Iterator[Estimate]:
+def _searched(view: View, group: Group, *, exact_only: bool) -> Iterator[Estimate]:
+    """The search without recovered answers only checks the winner, so it lists no other rule."""
+    scope = scope_of(view, group, exact_only=exact_only)
     search = scope.search
     each = Rows(
-        f"rule_search{suffix}",
+        "rule_search",
         group.generator,
         group.method,
         n_tasks=search.n_tasks,
         evidence="chosen_on_these_data",
     )
-    best = each.at(analysis=f"rule_choice{suffix}").noting(scope.note)
+    best = each.at(analysis="rule_choice_exact_only" if exact_only else "rule_choice")
+    best = best.noting(scope.note)
     if not (search.n_tasks and search.rules):
         yield best.empty("variants", "No set has a forecast by every predictor.")
         return
     yield best.exact("variants", sum(map(len, search.rules)))
     yield best.exact("distinct_rules", len(search.rules))
     for threshold in THRESHOLDS:
-        tasks = search.counts(view.outcomes.match[threshold][group.span][scope.pool])
+        tasks = search.counts(view.match(group, threshold)[scope.pool])
         draws = tasks.resampled(view.bootstrap)
-        if threshold == THRESHOLDS[0]:
-            yield from _sizes_and_costs(each, search, draws)
-        yield from _every_rule(view, each.at(threshold=threshold), search, draws)
         yield from _best_rule(view, best.at(threshold=threshold), search, tasks, draws)
+        if not exact_only:
+            yield from _every_rule(view, each.at(threshold=threshold), search, draws)
+            if threshold == THRESHOLDS[0]:
+                yield from _sizes_and_costs(each, search, draws)
 
 
 def _reported(view: View) -> list[str]:
