@@ -100,6 +100,10 @@ class Calls:
     def get(self, key: str) -> Call | None:
         return next(iter(CALLS.select(self._database, "key = ?", [key])), None)
 
+    def has_any(self, *keys: str) -> bool:
+        sql = f"SELECT 1 FROM calls WHERE key IN ({','.join('?' * len(keys))})"
+        return bool(self._database.execute(sql, keys))
+
     def get_many(self, keys: Iterable[str]) -> dict[str, Call]:
         """By key. Keys that are not stored are absent."""
         wanted = list(keys)
@@ -142,6 +146,11 @@ class Calls:
 
     def quarantined_keys(self) -> set[str]:
         return {key for (key,) in self._database.execute("SELECT key FROM quarantine")}
+
+    def withdrawn_keys(self) -> set[str]:
+        """Those quarantined by a person. Whatever rested on one is to be made again."""
+        sql = "SELECT key FROM quarantine WHERE automatic = 0"
+        return {key for (key,) in self._database.execute(sql)}
 
     def is_withdrawn(self, key: str) -> bool:
         """Whether a person has quarantined the call, so that its question is to be asked anew."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+EMBEDDED_URL = "http://simulator.invalid"
+"""The address of the simulator inside the process. It names no machine."""
 CALL_KEY_HEADER = "x-hypocast-call"
 """Lets a second attempt at the same request get another reply."""
 DATE_HEADER = "x-hypocast-date"
