@@ -1,14 +1,15 @@
 """Studies drawn from a known model, so that an estimate can be compared with the truth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from hypocast.results import Design, FrozenRule, Results
-from hypocast.results.rows import HypothesisRow, ModelRow, PredictionRow, VerdictRow
+from hypocast.results.rows import HypothesisRow, ModelRow, PredictionRow, TaskRow, VerdictRow
 from hypocast.selection.rule import Mask, Votes
 from hypocast.settings.analysis import AnalysisSettings
 from hypocast.statistics.resampling import Indices
@@ -91,4 +92,29 @@ def as_results(
             for name, given in votes.items()
             for id_, vote in zip(ids, given, strict=True)
         ],
+    )
+
+
+def invented_results(
+    tasks: int = 50, seed: int = 0, world: World | None = None, **analysis: Any
+) -> Results:
+    """Results with texts, in which every other match is a strict one."""
+    drawn = (world or World()).draw(tasks, np.random.default_rng(seed))
+    scores = np.where(drawn.match, 3 + np.arange(len(drawn.task)) % 2, 1)
+    settings = AnalysisSettings(**{"resamples": 300} | analysis)
+    results = as_results(drawn.task, scores, drawn.votes, settings)
+    return replace(
+        results,
+        design=results.design.model_copy(update={"cohort": "autumn"}),
+        tasks=[
+            TaskRow(
+                task_id=f"t{number:05}",
+                background=f"Background {number}.",
+                question=f"Why, {number}?",
+                reference=f"Result {number}.",
+                key_elements=("a gene", "a direction"),
+            )
+            for number in range(tasks)
+        ],
+        hypotheses=[replace(row, text=f"Idea {n}.") for n, row in enumerate(results.hypotheses)],
     )

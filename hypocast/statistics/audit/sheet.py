@@ -45,10 +45,7 @@ def write_audit_sheet(path: Path, results: Results, drawn: Mapping[str, str]) ->
             )
         shown = (hypothesis.text, task.reference, task.key_elements, task.question, task.background)
         rows[digest(task.task_id), code] = (code, None, *shown, _SCALE)
-    try:
-        write(path, _HEADER, [rows[place] for place in sorted(rows)])
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    write(path, _HEADER, [rows[place] for place in sorted(rows)])
 
 
 def read_audit_sheet(path: Path, codes: Container[str]) -> dict[str, int]:
