@@ -56,6 +56,8 @@ class LiteratureSettings(Section):
     """Every one of these must answer before a paper is admitted."""
     reserve: float = Field(3, ge=1)
     """Candidates are checked until this many times the papers wanted are clear."""
+    max_unknown: float = Field(0.1, ge=0, le=1)
+    """A run stops when the check is unknown for more than this share of the papers."""
     provisional_days: int = Field(14, ge=0)
     """A "none" for a paper younger than this is provisional until it is rechecked."""
     contact: str | None = None

@@ -1,5 +1,6 @@
 """Clients of the literature services. Every answer is stored, and no failure is."""
 
-from hypocast.literature.services.session import Services, full_text, open_services
+from hypocast.literature.services.fetcher import NotRetrieved
+from hypocast.literature.services.session import Services, open_services
 
-__all__ = ["Services", "full_text", "open_services"]
+__all__ = ["NotRetrieved", "Services", "open_services"]

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from hypocast.digests import digest
+from hypocast.errors import HypocastError
 from hypocast.ledger.fetches import Fetched
 from hypocast.ledger.ledger import Ledger
 from hypocast.literature.services.replies import Call, Value
@@ -36,12 +37,19 @@ def noting_retrievals() -> Iterator[list[Retrieval]]:
         _RETRIEVALS.reset(token)
 
 
+class NotRetrieved(HypocastError):
+    """Services opened only to replay were asked something that the ledger does not hold."""
+
+
 class _OtherWorld(Exception):
     """The reply does not belong under the key that was reserved for it."""
 
 
 class Fetcher:
-    def __init__(self, wire: Wire, ledger: Ledger, retrieval_round: str, today: date) -> None:
+    def __init__(
+        self, wire: Wire, ledger: Ledger, retrieval_round: str, today: date, *, replay_only: bool
+    ) -> None:
+        self._replay_only = replay_only
         self._wire = wire
         self._ledger = ledger
         self._round = retrieval_round
@@ -49,10 +57,17 @@ class Fetcher:
         self._seed = wire.endpoint.seed
 
     async def ping(self) -> None:
+        self._refuse_if_replaying()
         await self._wire.ping()
+
+    def _refuse_if_replaying(self) -> None:
+        if self._replay_only:
+            raise NotRetrieved(f"{self._wire.endpoint.label} has yet to be asked in this round.")
 
     async def get(self, call: Call[Value]) -> Value:
         """The stored answer of this round, else the service's. Raises `Outage` for no answer."""
+        if self._replay_only and not self._ledger.fetches.get(self._key(call, self._seed)):
+            self._refuse_if_replaying()
         answer: Answer[Value] | None = None
 
         async def send() -> Fetched:

@@ -158,6 +158,12 @@ class PubMed(Client):
         # A phrase that PubMed cannot find is searched loosely, so each hit is verified.
         return {paper.doi: paper for paper in records.papers if paper.doi and paper.doi in wanted}
 
+    async def record(self, *, pmid: str | None, doi: str | None) -> Paper | None:
+        """One paper as PubMed has it in this round; none if it has not."""
+        if pmid:
+            return next(iter((await self.fetch([pmid])).papers), None)
+        return (await self.by_doi([doi])).get(doi) if doi else None
+
     async def full_text(self, pmcid: str) -> bytes | None:
         """JATS from PubMed Central; none for a restricted article."""
         params = {"db": "pmc", "id": pmcid.upper().removeprefix("PMC")}

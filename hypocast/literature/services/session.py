@@ -34,6 +34,29 @@ class Services:
     europepmc: EuropePmc
     biorxiv: BioRxiv
 
+    @property
+    def by_name(self) -> dict[str, Client]:
+        return dict(vars(self))
+
+    async def full_text(self, paper: Paper) -> bytes | None:
+        """The paper as JATS. None means that no open text exists; a failure raises `Outage`."""
+        failure: Outage | None = None
+        if paper.pmcid:
+            try:
+                if text := await self.pubmed.full_text(paper.pmcid):
+                    return text
+            except Outage as outage:
+                failure = outage
+        record = await self.europepmc.article(pmid=paper.pmid, doi=paper.doi)
+        if record and record.open_pmcid:
+            # Europe PMC can list an article as open before it serves the text.
+            text = await self.europepmc.full_text(record.open_pmcid)
+            if text := text or await self.pubmed.full_text(record.open_pmcid):
+                return text
+        if failure:
+            raise failure
+        return None
+
 
 @asynccontextmanager
 async def open_services(
@@ -43,8 +66,12 @@ async def open_services(
     *,
     retrieval_round: str,
     today: date,
+    replay_only: bool = False,
 ) -> AsyncIterator[Services]:
-    """Requests already answered in `retrieval_round` are replayed; a new round asks again."""
+    """Requests already answered in `retrieval_round` are replayed; a new round asks again.
+
+    With `replay_only` nothing is sent or written, and any other request raises `NotRetrieved`.
+    """
     connections: dict[bool, httpx2.AsyncClient] = {}
 
     def connect(service: Service, kind: type[SomeClient]) -> SomeClient:
@@ -57,7 +84,7 @@ async def open_services(
                 timeout=None,  # The wire bounds the whole exchange instead.
             )
         wire = Wire(place, connections[place.embedded], ledger, settings.literature, kind.PROBE)
-        return kind(Fetcher(wire, ledger, retrieval_round, today))
+        return kind(Fetcher(wire, ledger, retrieval_round, today, replay_only=replay_only))
 
     try:
         yield Services(
@@ -70,23 +97,3 @@ async def open_services(
     finally:
         for connection in connections.values():
             await connection.aclose()
-
-
-async def full_text(services: Services, paper: Paper) -> bytes | None:
-    """The paper as JATS. None means that no open text exists; a failure raises `Outage`."""
-    failure: Outage | None = None
-    if paper.pmcid:
-        try:
-            if text := await services.pubmed.full_text(paper.pmcid):
-                return text
-        except Outage as outage:
-            failure = outage
-    record = await services.europepmc.article(pmid=paper.pmid, doi=paper.doi)
-    if record and record.open_pmcid:
-        # Europe PMC can list an article as open before it serves the text.
-        text = await services.europepmc.full_text(record.open_pmcid)
-        if text := text or await services.pubmed.full_text(record.open_pmcid):
-            return text
-    if failure:
-        raise failure
-    return None

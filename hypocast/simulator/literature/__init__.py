@@ -1,0 +1,1 @@
+"""An invented literature, served as PubMed, Crossref, OpenAlex, Europe PMC and bioRxiv serve."""
