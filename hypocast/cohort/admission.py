@@ -28,14 +28,18 @@ class Candidates:
     checks: Sequence[PreprintCheck]
     earlier: Mapping[str, Admission]
     """This cohort's admissions so far."""
+    rejected: Mapping[str, Exclusion]
+    """The papers that it has read and passed over so far."""
     taken: Mapping[str, str]
-    """The cohort that already has a paper, by the paper's id and DOI."""
+    """The earlier cohort that has a paper, by the paper's id and DOI."""
+    taken_later: Mapping[str, str]
+    """The same for later cohorts, which matters only when a place falls vacant."""
     quarantined: Collection[str]
     rehearsal: int | None
 
 
 class Admitter:
-    """Use once: `await admit()`, then record `changes` in the ledger."""
+    """Use once: `await admit()`, then record `changes` and `rejected` in the ledger."""
 
     def __init__(self, asking: Asking, cohort: CohortSettings, candidates: Candidates) -> None:
         self._asking, self._cohort, self._candidates = asking, cohort, candidates
@@ -50,6 +54,7 @@ class Admitter:
         self._admitted: dict[str, Admission] = {}
         self._excluded: dict[str, Exclusion] = {}
         self.changes: list[Admission] = []
+        self.rejected: dict[str, Exclusion] = {}
 
     async def admit(self) -> Entries:
         self._refuse_unknown_ids()
@@ -111,7 +116,9 @@ class Admitter:
             if admission.withdrawn:
                 continue
             if why := self._grounds_for_withdrawal(admission):
-                ended = Withdrawal(reason=why.reason, detail=why.detail, boundary=self._cohort.boundary)
+                ended = Withdrawal(
+                    reason=why.reason, detail=why.detail, boundary=self._cohort.boundary
+                )
                 self.changes.append(replace(admission, withdrawn=ended))
             else:
                 standing.append(self._papers[paper_id])
@@ -168,7 +175,7 @@ class Admitter:
         for paper_id in [paper_id for paper_id in self._papers if paper_id in new]:
             if (owner := owners.setdefault(new[paper_id].wording.task_id, paper_id)) != paper_id:
                 del new[paper_id]
-                self._excluded[paper_id] = Exclusion("duplicate_task", f"The same task as {owner}.")
+                self.rejected[paper_id] = Exclusion("duplicate_task", f"The same task as {owner}.")
 
     def _vacated_places(self, new: Collection[str]) -> Iterator[str]:
         latest = {**self._candidates.earlier, **{each.paper_id: each for each in self.changes}}
@@ -184,21 +191,29 @@ class Admitter:
             result = await self._draft(paper)
             if isinstance(result, Admission):
                 return result
-            self._excluded[paper.paper_id] = result
+            self.rejected[paper.paper_id] = result
         return None
 
     async def _draft(self, paper: Paper) -> Admission | Exclusion:
+        if owner := next(
+            filter(None, map(self._candidates.taken_later.get, self._names(paper))), ""
+        ):
+            return Exclusion("in_another_cohort", f"Cohort {owner} has this paper.")
         written = await write_task(self._asking, paper)
         if written.status == "retired":
             raise InputError("The cohort needs another task, and `roles.task_writer` is retired.")
         if written.value is None:
-            return Exclusion("no_task_written", f"The writer's reply was no answer: {written.status}.")
+            return Exclusion(
+                "no_task_written", f"The writer's reply was no answer: {written.status}."
+            )
         if not written.value.suitable:
             return Exclusion("unsuitable", written.value.reason)
         wording = written.value.wording.reworded(self._rewording(paper))
         if defect := wording.defect():
             return Exclusion("invalid_task", defect)
-        secret = Secret(results=(wording.reference,), title=paper.title, pmid=paper.pmid, doi=paper.doi)
+        secret = Secret(
+            results=(wording.reference,), title=paper.title, pmid=paper.pmid, doi=paper.doi
+        )
         copied_words = self._asking.settings.task_writing.copied_words
         if leak := secret.leak_in(wording.shown, copied_words=copied_words):
             return Exclusion("copied_phrase", f"The background or question holds {leak}.")
@@ -256,7 +271,11 @@ class Admitter:
 
     def _left_out(self, paper: Paper) -> LogEntry:
         earlier = self._candidates.earlier.get(paper.paper_id)
-        why = self._excluded.get(paper.paper_id)
+        why = (
+            self._excluded.get(paper.paper_id)
+            or self.rejected.get(paper.paper_id)
+            or self._candidates.rejected.get(paper.paper_id)
+        )
         reached = why or _not_reached(self._clearances[paper.paper_id])
         return LogEntry(
             paper_id=paper.paper_id,

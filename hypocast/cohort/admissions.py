@@ -1,6 +1,6 @@
 """Admissions and withdrawals in the ledger. They keep a task in place while models and prompts move on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from hypocast.cohort.drafting import LeakReview, Wording
+from hypocast.cohort.screening import Exclusion
 from hypocast.ledger.records import Records
 
-_ADMISSION = "admission"
+_ADMISSION, _REJECTION = "admission", "rejection"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,3 +53,34 @@ def record_admissions(records: Records, cohort: str, changes: Iterable[Admission
     for admission in changes:
         body: dict[str, Any] = _ADAPTER.dump_python(admission, mode="json")
         records.append(_ADMISSION, cohort, body)
+
+
+def holders(records: Records, cohorts: Iterable[str], rehearsal: int | None) -> dict[str, str]:
+    """Which of these cohorts has each admitted paper, by the paper's id and by its DOI."""
+    return {
+        name: cohort
+        for cohort in cohorts
+        for admission in admissions(records, cohort, rehearsal).values()
+        if not admission.withdrawn
+        for name in filter(None, (admission.paper_id, admission.doi))
+    }
+
+
+def rejections(records: Records, cohort: str, rehearsal: int | None) -> dict[str, Exclusion]:
+    """Why papers were passed over. A full cohort does not read them again, so the log needs this."""
+    bodies = (record.body for record in records.list(_REJECTION, cohort))
+    return {
+        body["paper_id"]: Exclusion(body["reason"], body["detail"])
+        for body in bodies
+        if body["rehearsal"] == rehearsal
+    }
+
+
+def record_rejections(
+    records: Records, cohort: str, rehearsal: int | None, rejected: Mapping[str, Exclusion]
+) -> None:
+    known = rejections(records, cohort, rehearsal)
+    for paper_id, why in sorted(rejected.items()):
+        if known.get(paper_id) != why:
+            body = {"paper_id": paper_id, "reason": why.reason, "detail": why.detail}
+            records.append(_REJECTION, cohort, body | {"rehearsal": rehearsal})

@@ -34,7 +34,9 @@ async def admit_ready_made(
         if why:
             detail = f"{task.where}: {why.detail}"
             entries.log.append(
-                LogEntry(paper_id=task.source_id, status="excluded", reason=why.reason, detail=detail)
+                LogEntry(
+                    paper_id=task.source_id, status="excluded", reason=why.reason, detail=detail
+                )
             )
         elif len(passed) == cohort.tasks:
             entries.log.append(
@@ -60,7 +62,9 @@ def _exclusion(
             "not_after_boundary", f"Public on {task.first_public}, not after {cohort.boundary}."
         )
     secret = Secret(results=(wording.reference,), title=task.title, pmid=task.pmid, doi=task.doi)
-    if leak := secret.leak_in(wording.shown, copied_words=asking.settings.task_writing.copied_words):
+    if leak := secret.leak_in(
+        wording.shown, copied_words=asking.settings.task_writing.copied_words
+    ):
         return Exclusion("copied_phrase", f"The background or question holds {leak}.")
     return None
 

@@ -41,7 +41,9 @@ class AnswerKey:
     authors: Annotated[tuple[str, ...], "The paper's authors."] = ()
     review: Annotated[Review, "Whether the leak reviewer found the reference given away."]
     review_note: Annotated[str, "The reviewer's reason, or why there is no review."] = ""
-    given_hint: Annotated[int | None, "The hint rating that came with the task.", Range(0, 2)] = None
+    given_hint: Annotated[int | None, "The hint rating that came with the task.", Range(0, 2)] = (
+        None
+    )
     writer_call: Annotated[str | None, "The key in `calls` of the task writer's reply."] = None
     reviewer_call: Annotated[str | None, "The key in `calls` of the leak reviewer's reply."] = None
     imported: Annotated[bool, "Whether the row came from a results folder."] = False

@@ -40,7 +40,9 @@ def toss(records: Records, cohort: str, generators: Mapping[str, str | None]) ->
         for item, generator in generators.items()
     }
     stored = records.once_each(_COIN, cohort, fresh)
-    return {item: Toss(record.body["answer"], record.recorded_at) for item, record in stored.items()}
+    return {
+        item: Toss(record.body["answer"], record.recorded_at) for item, record in stored.items()
+    }
 
 
 def forecast_so_far(records: Records) -> dict[str, set[str]]:

@@ -69,7 +69,8 @@ def prompts_for(
         for request in settings.ask
         if (request.predictors is None or predictor in request.predictors)
         and (request.methods is None or method in request.methods)
-        and generator in ((predictor,) if request.generators == "own" else request.generators or (generator,))
+        and generator
+        in ((predictor,) if request.generators == "own" else request.generators or (generator,))
     }
 
 
@@ -91,7 +92,9 @@ async def forecast_set(
                 hypotheses=shown.texts,
             ),
             proposed=tuple(shown.texts.values()),
-            schema=schemas.answer(f"forecast_{prompt}", **dict.fromkeys(shown.texts, _FORMS[prompt])),
+            schema=schemas.answer(
+                f"forecast_{prompt}", **dict.fromkeys(shown.texts, _FORMS[prompt])
+            ),
             settings=asking.settings.forecasts,
             read=lambda reply: {label: _fields(entry) for label, entry in reply.items()},
             stand_in=lambda: {label: {"answer": "yes"} for label in shown.by_label},
@@ -136,6 +139,8 @@ def _unanswered(
     predictor: str, prompt: ForecastPrompt, shown: ShownSet, status: ForecastStatus
 ) -> list[Prediction]:
     return [
-        Prediction(hypothesis_id=each.hypothesis_id, predictor=predictor, prompt=prompt, status=status)
+        Prediction(
+            hypothesis_id=each.hypothesis_id, predictor=predictor, prompt=prompt, status=status
+        )
         for each in shown.by_label.values()
     ]

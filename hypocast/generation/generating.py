@@ -32,7 +32,9 @@ async def generate(
     return generated
 
 
-def _add(generated: Generated, task_id: str, generator: str, method: str, proposal: Proposal) -> None:
+def _add(
+    generated: Generated, task_id: str, generator: str, method: str, proposal: Proposal
+) -> None:
     set_id = content_id("s", task_id, generator, method)
     generated.sets.append(
         HypothesisSet(

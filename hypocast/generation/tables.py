@@ -100,5 +100,7 @@ def shown_sets(hypotheses: Iterable[Hypothesis], seed: int) -> list[ShownSet]:
         members.sort(key=lambda member: member.text)
         seeded(seed, [member.text for member in members]).shuffle(members)
         labelled = {f"H{number}": member for number, member in enumerate(members, 1)}
-        shown.append(ShownSet(members[0].task_id, members[0].generator, members[0].method, labelled))
+        shown.append(
+            ShownSet(members[0].task_id, members[0].generator, members[0].method, labelled)
+        )
     return shown

@@ -76,7 +76,10 @@ def _choose(
 
 
 def _refuse_changes(
-    cohort: str, panel: Sequence[str], ids: Sequence[str | None], models: Mapping[str, ModelSettings]
+    cohort: str,
+    panel: Sequence[str],
+    ids: Sequence[str | None],
+    models: Mapping[str, ModelSettings],
 ) -> None:
     for judge, frozen_id in zip(panel, ids, strict=True):
         if judge not in models:

@@ -28,7 +28,9 @@ class Secret:
     pmid: str | None = None
     doi: str | None = None
 
-    def leak_in(self, text: str, *, copied_words: int, proposed: tuple[str, ...] = ()) -> str | None:
+    def leak_in(
+        self, text: str, *, copied_words: int, proposed: tuple[str, ...] = ()
+    ) -> str | None:
         """What `text` gives away, in words, if anything."""
         if self.doi and self.doi.casefold() in text.casefold():
             return f"the paper's DOI {self.doi}"

@@ -1,7 +1,7 @@
 """Finds and fills templates. A file in the study's `prompts/` replaces the one of its name."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxError, meta
@@ -64,10 +64,15 @@ class Prompts:
 
     def _included_by(self, name: str) -> list[str]:
         try:
-            tree = self._environment.parse(self.sources[name])
+            return _includes(self.sources[name])
         except TemplateSyntaxError as error:
             raise InputError(f"Prompt {name}, line {error.lineno}: {error.message}") from None
-        return list(filter(None, meta.find_referenced_templates(tree)))
+
+
+@cache
+def _includes(source: str) -> list[str]:
+    tree = SandboxedEnvironment().parse(source)
+    return list(filter(None, meta.find_referenced_templates(tree)))
 
 
 def _templates_in(folder: Path) -> dict[str, str]:

@@ -15,15 +15,20 @@ _RULE, _RULE_NAME = "rule", "rule_name"
 
 def declared_rules(study: Study, cohort: Cohort) -> dict[str, RuleSettings]:
     """The cohort's rules by name, the main one first. Nothing is written."""
-    rules: dict[str, RuleSettings] = {}
-    for rule in cohort.added.rules if cohort.added else ():
-        rules[rule.name or _default_name(study, rule)] = rule
+    design = cohort.imported_design
+    rules: dict[str, RuleSettings] = dict(design.named_rules) if design else {}
     brought = [_logic(rule) for rule in rules.values()]
     for name, own in _study_rules(study).items():
         if _logic(own) not in brought:
             rules[f"{name}-here" if name in rules else name] = own
     # A lab's list is asked gate first, which buys only the main rule's forecasts.
     return dict(list(rules.items())[:1]) if cohort.origin == "shortlist" else rules
+
+
+def rule_identities(study: Study, cohort: Cohort) -> list[object]:
+    """For fingerprints: the same before and after the rules are frozen."""
+    rules = declared_rules(study, cohort)
+    return [(name, _content(study, rule), rule.chosen_on) for name, rule in rules.items()]
 
 
 def frozen_rules(study: Study, cohort: Cohort) -> dict[str, FrozenRule]:

@@ -85,7 +85,9 @@ def _explain(model: type[BaseModel], details: ErrorDetails) -> Mistake:
             message = "this setting is required."
         case "literal_error":
             allowed = re.findall(r"'([^']*)'", details["ctx"]["expected"])
-            message = f"`{details['input']}` is not allowed. {nearest(str(details['input']), allowed)}"
+            message = (
+                f"`{details['input']}` is not allowed. {nearest(str(details['input']), allowed)}"
+            )
         case "value_error":
             message = f"{details['ctx']['error']}."
         case "tuple_type":

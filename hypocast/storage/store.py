@@ -26,6 +26,8 @@ class Stamp:
     content: str
     rows: int
     note: str
+    files: tuple[str, ...] = ()
+    """Further files of the study folder that were made with it."""
 
 
 _STAMP = TypeAdapter(Stamp)
@@ -44,6 +46,7 @@ class Store:
     def __init__(self, folder: Path, connection: duckdb.DuckDBPyConnection) -> None:
         self.folder = folder
         self.connection = connection
+        self._stamps: dict[Path, tuple[object, Stamp | None]] = {}
 
     def path(self, table: Table[Any], partition: Partition) -> Path:
         return self.folder / table.name / partition.file(".parquet")
@@ -56,11 +59,12 @@ class Store:
         *,
         fingerprint: dict[str, str],
         note: str = "",
+        files: tuple[str, ...] = (),
         calls: Collection[str] = (),
     ) -> Stamp:
         """Replaces the partition whole. Rows are sorted, so equal rows are equal content."""
         text = table.to_json(sorted(rows, key=table.key_of))
-        stamp = Stamp(fingerprint, hashlib.sha256(text).hexdigest(), len(rows), note)
+        stamp = Stamp(fingerprint, hashlib.sha256(text).hexdigest(), len(rows), note, files)
         structure = json.dumps([{column.name: column.sql_type for column in table.columns}])
         cohort = f"{sql_text(partition.cohort)} AS cohort, " if partition.cohort else ""
         target = self.path(table, partition)
@@ -96,8 +100,16 @@ class Store:
 
     def stamp(self, table: Table[Any], partition: Partition) -> Stamp | None:
         """None for a missing or damaged file: either is made again from the ledger."""
-        text = self._metadata(table, partition, "stamp")
-        return _STAMP.validate_json(text) if text else None
+        path = self.path(table, partition)
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        version = (status.st_ino, status.st_mtime_ns, status.st_size)
+        if path not in self._stamps or self._stamps[path][0] != version:
+            text = self._metadata(table, partition, "stamp")
+            self._stamps[path] = (version, _STAMP.validate_json(text) if text else None)
+        return self._stamps[path][1]
 
     def calls(self, table: Table[Any], partition: Partition) -> set[str]:
         """The keys of the model calls that the partition rests on."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from hypocast.errors import InputError
 from hypocast.ledger.records import Records
-from hypocast.results.design import FrozenRule
+from hypocast.results.design import Design
 from hypocast.settings.base import Section, Slug
 from hypocast.settings.cohorts import CohortSettings
 from hypocast.settings.models import ModelSettings
@@ -30,8 +30,10 @@ class AddedCohort(Section):
     """Whose rows came with it and are never asked for."""
     models: dict[Slug, ModelSettings] = {}
     """What is known of those models, for when `study.yaml` does not list them."""
-    rules: tuple[FrozenRule, ...] = ()
-    """Rules that came with it, frozen elsewhere."""
+    methods: tuple[str, ...] = ()
+    """The methods of the hypotheses that came with it."""
+    design: Design | None = None
+    """How an imported cohort was run, with the rules that were frozen there."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,10 @@ class Cohort:
     def is_supplied(self) -> bool:
         """Whether its tasks are rows in the ledger, rather than read from papers or a file."""
         return self.origin in ("shortlist", "import")
+
+    @property
+    def imported_design(self) -> Design | None:
+        return self.added.design if self.added else None
 
     def supplied_by(self, role: Role) -> tuple[str, ...]:
         return self.added.supplied_by.get(role, ()) if self.added else ()

@@ -123,7 +123,9 @@ def _methods(settings: Settings, prompts: Prompts) -> Iterator[Mistake]:
     known = scheme_names(prompts)
     for index, method in enumerate(settings.methods):
         if method not in known:
-            yield Mistake(("methods", index), f"there is no scheme `{method}`. {nearest(method, known)}")
+            yield Mistake(
+                ("methods", index), f"there is no scheme `{method}`. {nearest(method, known)}"
+            )
         elif method in settings.methods[:index]:
             yield Mistake(("methods", index), f"`{method}` is named twice.")
         else:

@@ -1,6 +1,7 @@
 """Who takes part in a cohort, and who may be asked about what."""
 
-from hypocast.judging.panels import frozen_judges
+from hypocast.judging.panels import Panels, frozen_judges, panels_for
+from hypocast.storage.partitions import Partition
 from hypocast.study.cohorts import Cohort, Role
 from hypocast.study.study import Study
 
@@ -10,8 +11,20 @@ def members(study: Study, cohort: Cohort, role: Role) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*cohort.supplied_by(role), *_askable(study, cohort, role))))
 
 
-def may_ask(study: Study, cohort: Cohort, role: Role, model: str, generator: str) -> bool:
-    """Whether a judge or predictor is asked about a generator. Supplied gaps stay gaps."""
+def asked_about(study: Study, partition: Partition, role: Role) -> list[str]:
+    """The generators whose hypotheses this judge or predictor is asked about."""
+    cohort = study.cohort(partition.cohort)
+    generators = members(study, cohort, "generator")
+    return [each for each in generators if _may_ask(study, cohort, role, partition.model, each)]
+
+
+def cohort_panels(study: Study, cohort: Cohort) -> Panels:
+    generators = members(study, cohort, "generator")
+    return panels_for(study.records, study.settings, cohort.name, generators, study.models(cohort))
+
+
+def _may_ask(study: Study, cohort: Cohort, role: Role, model: str, generator: str) -> bool:
+    # What was missing from an imported study stays a gap: a later answer would not be its own.
     if model in cohort.supplied_by(role) and generator in cohort.supplied_by("generator"):
         return False
     if role == "judge" and model not in study.settings.roles.judges:
@@ -23,6 +36,13 @@ def may_ask(study: Study, cohort: Cohort, role: Role, model: str, generator: str
 def methods(study: Study, cohort: Cohort) -> tuple[str, ...]:
     """A lab's open questions need one set of proposals, not a comparison of schemes."""
     return study.settings.methods[:1] if cohort.origin == "shortlist" else study.settings.methods
+
+
+def cohort_methods(study: Study, cohort: Cohort, generator: str) -> tuple[str, ...]:
+    """The methods that a generator's hypotheses have, supplied or asked for."""
+    if cohort.added and generator in cohort.supplied_by("generator"):
+        return cohort.added.methods
+    return methods(study, cohort)
 
 
 def identity(study: Study, model: str | None) -> object:

@@ -20,6 +20,7 @@ from hypocast.ledger.records import Records
 from hypocast.prompts.library import Prompts
 from hypocast.settings.loading import load_yaml, nearest
 from hypocast.settings.models import ModelSettings
+from hypocast.settings.protocol import Thresholds
 from hypocast.settings.study import Settings
 from hypocast.storage.attempts import Attempts
 from hypocast.storage.store import Store
@@ -61,6 +62,35 @@ class Study:
         """The study's models, and those that came with the cohort."""
         return (cohort.added.models if cohort.added else {}) | self.settings.models
 
+    def paper_cohorts(self, before: str | None = None) -> list[str]:
+        """The cohorts made from papers, which share none; all, or those listed before one."""
+        names = [name for name, cohort in self.cohorts.items() if cohort.origin == "papers"]
+        return names if before is None else names[: names.index(before) if before in names else 0]
+
+    def thresholds(self, cohort: Cohort) -> Thresholds:
+        return (cohort.imported_design or self.settings.judging).thresholds
+
+    def allows_same_vendor(self, cohort: Cohort) -> bool:
+        imported = cohort.imported_design
+        return self.settings.judging.allow_same_vendor or bool(
+            imported and imported.allow_same_vendor
+        )
+
+    @property
+    def simulated_literature(self) -> tuple[int, int] | None:
+        """What decides which invented papers there are, for fingerprints."""
+        simulator = self.settings.simulator
+        simulated = self.settings.literature.simulated
+        return (simulator.seed, simulator.papers_per_day) if simulated else None
+
+    @property
+    def rehearsal(self) -> int | None:
+        """The simulator's seed if it has a part in writing tasks."""
+        settings = self.settings
+        writers = (settings.roles.task_writer, settings.roles.leak_reviewer)
+        simulated = (settings.models[name].simulated for name in writers if name)
+        return settings.simulator.seed if settings.literature.simulated or any(simulated) else None
+
     @property
     def today(self) -> date:
         """The day that the literature has reached, which in a simulation is a stored one."""
@@ -69,8 +99,14 @@ class Study:
         moved = [date.fromisoformat(each.body["day"]) for each in self.records.list(SIMULATED_DATE)]
         return max([self.settings.simulator.date, *moved])
 
+    def withdrawn_calls(self) -> set[str]:
+        """The keys of calls that a person has quarantined. Whatever rests on one is stale."""
+        return {mark.key for mark in self.ledger.calls.marks() if not mark.automatic}
+
     def is_simulated(self, cohort: Cohort) -> bool:
         """Whether any of the cohort's results may come from the simulator."""
+        if cohort.imported_design and cohort.imported_design.simulated:
+            return True
         return (
             self.settings.literature.simulated
             or any(model.simulated for model in self.models(cohort).values())

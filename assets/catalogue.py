@@ -1,0 +1,32 @@
+"""Every step of a study, each after those it needs."""
+
+from assets import (
+    claims,
+    follow_up,
+    forecasting,
+    generation,
+    judging,
+    literature,
+    originality,
+    reports,
+    statistics,
+    tasks,
+)
+from hypocast.pipeline.steps import Pipeline
+
+PIPELINE = Pipeline(
+    step
+    for subject in (
+        literature,
+        tasks,
+        generation,
+        judging,
+        forecasting,
+        claims,
+        originality,
+        statistics,
+        follow_up,
+        reports,
+    )
+    for step in subject.STEPS
+)

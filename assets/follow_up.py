@@ -1,0 +1,5 @@
+"""Steps about follow_up."""
+
+from hypocast.pipeline.steps import Step
+
+STEPS: tuple[Step, ...] = ()

@@ -1,0 +1,5 @@
+"""Steps about reports."""
+
+from hypocast.pipeline.steps import Step
+
+STEPS: tuple[Step, ...] = ()

@@ -1,0 +1,28 @@
+"""`hypocast run`."""
+
+from pathlib import Path
+
+import click
+
+from dagster_project.cli.options import cohorts_option, study_option, until_option
+from dagster_project.cli.running import run_and_report
+from dagster_project.runner import DEFAULT_PROCESSES
+from hypocast.pipeline.scheduling import Target
+from hypocast.study.study import open_study
+
+
+@click.command("run")
+@study_option
+@cohorts_option
+@until_option
+@click.option(
+    "--processes",
+    type=click.IntRange(min=1),
+    default=DEFAULT_PROCESSES,
+    show_default=True,
+    help="Partitions made at the same time.",
+)
+def command(root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], processes: int) -> None:
+    """It is safe to stop at any moment, and no stored answer is paid for twice."""
+    with open_study(root) as study:
+        run_and_report(study, Target(cohorts, until), processes)

@@ -1,0 +1,35 @@
+"""The study's own Dagster instance, which keeps the history of its runs."""
+
+import shutil
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import dagster as dg
+
+from hypocast.study.folder import StudyFolder
+
+_SETTINGS = Path(__file__).with_name("dagster.yaml")
+
+
+def open_instance(folder: StudyFolder) -> dg.DagsterInstance:
+    if not (folder.dagster_home / _SETTINGS.name).is_file():
+        _create(folder.dagster_home)
+    return dg.DagsterInstance.from_config(str(folder.dagster_home))
+
+
+def _create(home: Path) -> None:
+    """Made aside and renamed, so that a kill cannot leave databases with half their tables."""
+    aside = home.with_name(f".{home.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        aside.mkdir()
+        shutil.copyfile(_SETTINGS, aside / _SETTINGS.name)
+        with dg.DagsterInstance.from_config(str(aside)) as instance:
+            instance.get_runs_count()
+        # If it is there by now, another process made it, or a person did and left out the settings.
+        with suppress(OSError):
+            aside.rename(home)
+        if not (home / _SETTINGS.name).is_file():
+            shutil.copyfile(_SETTINGS, home / _SETTINGS.name)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)

@@ -1,0 +1,41 @@
+"""One partition as one Dagster run, in this process."""
+
+import os
+from pathlib import Path
+
+from assets.catalogue import PIPELINE
+from assets.partitions import keys_by_dimension, partition_key
+from assets.processes import PROCESS_TAG, this_process
+from dagster_project.instance import open_instance
+from dagster_project.jobs import step_jobs
+from hypocast.pipeline.steps import Node
+from hypocast.storage.partitions import Partition
+from hypocast.study.folder import STUDY_VARIABLE, StudyFolder
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def materialize(root: Path, step: str, partition: Partition) -> str | None:
+    """Says why the run failed, if it did."""
+    os.environ[STUDY_VARIABLE] = str(root)
+    node = Node(PIPELINE.maker(step), partition)
+    with open_instance(StudyFolder(root)) as instance:
+        for dimension, keys in keys_by_dimension([node]).items():
+            if not instance.has_dynamic_partition(dimension, keys[0]):
+                instance.add_dynamic_partitions(dimension, keys)
+        result = step_jobs()[step].execute_in_process(
+            run_config=_QUIET,
+            instance=instance,
+            partition_key=partition_key(node),
+            tags={PROCESS_TAG: this_process()},
+            raise_on_error=False,
+        )
+    if result.success:
+        return None
+    for event in result.get_step_failure_events():
+        failure = event.step_failure_data
+        if failure.user_failure_data and failure.user_failure_data.description:
+            return failure.user_failure_data.description
+        if failure.error:
+            return failure.error.to_string()
+    return f"Run {result.run_id} failed. `hypocast ui` shows its log."

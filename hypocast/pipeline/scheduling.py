@@ -1,0 +1,108 @@
+"""Which partitions a run makes next."""
+
+import time
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hypocast.errors import HypocastError
+from hypocast.pipeline.steps import Node
+from hypocast.pipeline.survey import Survey
+
+# How long a judge or predictor waits for the slowest generator before it starts on the others.
+_PATIENCE_S = 30
+# A partition whose inputs keep changing, as when settings are edited during a run, is let go.
+_MOST_LAUNCHES = 25
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a run is asked for. All that it rests on comes with it."""
+
+    cohorts: tuple[str, ...] = ()
+    until: tuple[str, ...] = ()
+
+    def nodes(self, survey: Survey) -> list[Node]:
+        cohorts = {survey.study.cohort(name).name for name in self.cohorts}
+        steps = [survey.pipeline.maker(asset) for asset in self.until] or survey.pipeline.steps
+        waiting = [
+            node
+            for step in steps
+            for node in survey.nodes_of(step)
+            if not cohorts or node.partition.cohort in cohorts
+        ]
+        wanted: set[Node] = set()
+        while waiting:
+            if (node := waiting.pop()) not in wanted:
+                wanted.add(node)
+                waiting += (source for _, source in survey.upstream(node))
+        return [node for node in survey.nodes if node in wanted]
+
+
+class Schedule:
+    """Each partition is tried once for each state of its inputs."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._tried: dict[Node, dict[str, str] | None] = {}
+        self._launches: Counter[Node] = Counter()
+        self._waiting_since: dict[Node, float] = {}
+
+    def ready(self, survey: Survey, running: Collection[Node]) -> list[Node]:
+        """What can start now. Call `launched` for each that does."""
+        busy = dict.fromkeys(running, True)
+        wanted = self._target.nodes(survey)
+        known, ready = set(wanted), []
+
+        def is_busy(node: Node) -> bool:
+            """Whether it runs, is about to, or waits for one that does."""
+            if node in known and node not in busy:
+                waits = [source for source in _before(survey, node) if is_busy(source)]
+                due = (not waits or self._starts_early(survey, node, waits)) and self._is_due(
+                    survey, node
+                )
+                if due:
+                    ready.append(node)
+                busy[node] = due or bool(waits)
+            return busy.get(node, False)
+
+        for node in wanted:
+            is_busy(node)
+        return ready
+
+    def launched(self, survey: Survey, node: Node) -> None:
+        self._tried[node] = _state_of_inputs(survey, node)
+        self._launches[node] += 1
+        self._waiting_since.pop(node, None)
+
+    def _is_due(self, survey: Survey, node: Node) -> bool:
+        if survey.is_fresh(node) or survey.obstacle(node):
+            return False
+        if node not in self._tried:
+            return True
+        changed = self._tried[node] != _state_of_inputs(survey, node)
+        return changed and self._launches[node] < _MOST_LAUNCHES
+
+    def _starts_early(self, survey: Survey, node: Node, waits: list[Node]) -> bool:
+        optional = {source for need, source in survey.upstream(node) if need.optional}
+        if not (node.step.pays and optional.issuperset(waits)):
+            return False
+        if not any(survey.is_fresh(source) for source in optional.difference(waits)):
+            return False
+        return (
+            time.monotonic() - self._waiting_since.setdefault(node, time.monotonic()) > _PATIENCE_S
+        )
+
+
+def _before(survey: Survey, node: Node) -> list[Node]:
+    follows = node.step.follows(survey.study, node.partition)
+    earlier = [Node(survey.pipeline.maker(asset), partition) for asset, partition in follows]
+    return [source for _, source in survey.upstream(node)] + earlier
+
+
+def _state_of_inputs(survey: Survey, node: Node) -> dict[str, str] | None:
+    try:
+        return survey.fingerprint(node)
+    except HypocastError:
+        # The step will end with this error itself, and report it.
+        return None

@@ -1,0 +1,5 @@
+"""Simulated answers about claims."""
+
+from hypocast.simulator.minds.reading import Mind
+
+MINDS: dict[str, Mind] = {}

@@ -1,0 +1,5 @@
+"""Simulated answers about follow_up."""
+
+from hypocast.simulator.minds.reading import Mind
+
+MINDS: dict[str, Mind] = {}

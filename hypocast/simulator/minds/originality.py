@@ -1,0 +1,5 @@
+"""Simulated answers about originality."""
+
+from hypocast.simulator.minds.reading import Mind
+
+MINDS: dict[str, Mind] = {}
