@@ -59,7 +59,7 @@ async def check_reserve(
         checks[paper.paper_id] = rows
         states[paper.paper_id] = clearance(paper, rows, cohort, literature).state
 
-    # A wave is as large as the shortfall, so it holds only papers that going one by one would reach.
+    # A wave is only as large as the shortfall, so going one by one would reach all its papers.
     target = math.ceil(round(literature.reserve * wanted, 6))
     while wave := list(islice(queue, target - Counter(states.values())["clear"])):
         await finish_all(map(check, wave))

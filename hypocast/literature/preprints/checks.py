@@ -86,6 +86,8 @@ async def _check(
             except Outage as outage:
                 finished = False
                 notes.append(f"{match_id(work)} could not be dated: {outage}")
+                if work.posted:  # Its first version is no later, which may already be too early.
+                    found.append(Version(match_id(work), certainty, work.posted))
                 continue
             found.append(Version(match_id(work), certainty, posted))
             notes.append(f"{match_id(work)}: {grounds}.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from hypocast.literature.preprints.names import read_name
+from hypocast.literature.preprints.names import people
 from hypocast.literature.preprints.words import cosine, stems
 
 Verdict = Literal["sure", "unsure", "no"]
@@ -51,14 +51,14 @@ class Match:
     def _is_likely(self) -> bool:
         """The more the teams agree, the less the words need to."""
         if self.team is None:
-            title_needed, text_needed = 0.4, 0.4
+            title_needed, words_needed = 0.4, 0.48
         elif self.team == 0:
-            title_needed, text_needed = 0.95, 0.9
+            title_needed, words_needed = 0.9, 1.0
         else:
-            title_needed, text_needed = 0.75 - 0.7 * self.team, 0.62 - 0.34 * self.team
+            title_needed, words_needed = min(1.2 - self.team, 0.9), 0.66 - 0.36 * self.team
         if self.text is None:
             return self.title >= title_needed
-        return self.text >= text_needed or self.title >= max(title_needed, 0.7)
+        return self.text + self.title / 4 >= words_needed or self.title >= max(title_needed, 0.7)
 
     def __str__(self) -> str:
         parts = {"title": self.title, "text": self.text, "authors": self.team}
@@ -79,11 +79,7 @@ def compare(first: Described, second: Described) -> Match:
 
 def _team_likeness(first: Sequence[str], second: Sequence[str]) -> float | None:
     """Revision adds authors and keeps the first; a laboratory's next paper has another first."""
-    teams = (
-        [name for name in map(read_name, _ends(authors)) if name.family]
-        for authors in (first, second)
-    )
-    fewer, more = sorted(teams, key=len)
+    fewer, more = sorted((people(_ends(first)), people(_ends(second))), key=len)
     if not fewer:
         return None
     shared = sum(any(name.may_be(other) for other in more) for name in fewer)

@@ -2,11 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _PARTICLES = {"de", "del", "della", "di", "da", "dos", "van", "von", "der", "den", "la", "le", "al"}
 _SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?")
+_GROUP = re.compile(
+    r"\b(?:group|consorti\w+|collaborati\w+|collaborators|team|network|investigators|study|"
+    r"initiative|project|committee|et al)\b",
+    re.IGNORECASE,
+)
 _INITIALS = re.compile(r"(?:[^\W\d_][.-]*){1,3}")
 
 
@@ -39,7 +45,13 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def read_name(written: str) -> Name:
+def people(authors: Iterable[str]) -> list[Name]:
+    """Groups are left out: one version names a consortium where the other lists its members."""
+    names = (_read_name(author) for author in authors if not _GROUP.search(author))
+    return [name for name in names if name.family]
+
+
+def _read_name(written: str) -> Name:
     """Reads `Surname, Given`, `Surname GN` and `Given Surname`."""
     written = _SUFFIX.sub("", written).strip()
     front, _, last = written.rpartition(" ")

@@ -16,9 +16,8 @@ Certainty = Literal["linked", "sure", "unsure"]
 
 _CERTAINTIES = ("linked", "sure", "unsure")
 _UNDATED = "undated"
-_VERSION_NUMBER = re.compile(
-    r"(?:(?<=[./_-]v)|(?<=^10\.7554/elife\.\d{5}\.)|(?<=^10\.7554/elife\.\d{6}\.))\d+$"
-)
+# `/v2`, `.v2` and `-v2`; and `.2` after the article's number at eLife and on F1000's platforms.
+_LATER_VERSION = re.compile(r"(.+[./_-]v|10\.(?:7554|12688)/[a-z0-9]+\.\d+\.)(?!1$)\d+")
 _ARXIV = re.compile(r"arxiv(?::|\.org/(?:abs|pdf)/)(\d{4}\.\d{4,5})", re.IGNORECASE)
 
 
@@ -52,26 +51,32 @@ async def first_posted(services: Services, work: Work) -> date | None:
     """The first version's day. The record at hand may show a later version's, or none."""
     preprint = match_id(work)
     in_doi = date_in_doi(preprint)
+    # No version is older than the date in its DOI; OpenAlex turns a bare year into 1 January.
+    shown = None if in_doi and work.posted and work.posted < in_doi else work.posted
     if is_biorxiv_doi(preprint):
         try:
             versions = await services.biorxiv.versions(preprint)
         except Outage:
             if in_doi is None:
                 raise
-            versions = []  # No version is older than the date in its DOI, so that is safe to use.
+            versions = []
         if posted := earliest(*(version.posted for version in versions)):
-            return earliest(posted, work.posted)
+            return earliest(posted, shown)
     if in_doi or not work.doi:
-        return earliest(in_doi, work.posted)
-    first_doi = _VERSION_NUMBER.sub("1", work.doi)
-    if work.posted and first_doi == work.doi:
-        return work.posted
-    # A link may leave out the version of a server that registers only numbered ones.
-    for doi in dict.fromkeys((first_doi, f"{preprint}/v1")):
-        if (first := await services.crossref.work(doi)) and first.posted:
-            return earliest(first.posted, work.posted)
-    # A later version's day says nothing of how early the first was.
-    return None
+        return earliest(in_doi, shown)
+    return await _first_registered(services, work.doi, shown)
+
+
+async def _first_registered(services: Services, doi: str, shown: date | None) -> date | None:
+    """Most servers register each version apart, and a link may name any of them, or none."""
+    later = _LATER_VERSION.fullmatch(doi)
+    bare = normalise_doi(doi) or doi
+    for first_doi in (f"{later[1]}1", bare) if later else (doi, f"{doi}/v1"):
+        if first_doi == doi and later:
+            continue
+        if (first := await services.crossref.work(first_doi)) and first.posted:
+            return earliest(first.posted, shown)
+    return None if later else shown
 
 
 def one_each(found: Iterable[Version]) -> list[Version]:

@@ -7,12 +7,12 @@ from itertools import combinations
 from hypocast.errors import Outage
 from hypocast.literature.papers import Paper
 from hypocast.literature.preprint_links import read_link
-from hypocast.literature.preprints.names import Name, read_name
+from hypocast.literature.preprints.names import Name, people
 from hypocast.literature.preprints.words import telling_words
 from hypocast.literature.services import Services
 from hypocast.literature.services.pubmed import ORIGIN
 from hypocast.literature.services.queries import all_of, any_of, phrase
-from hypocast.literature.services.works import Work
+from hypocast.literature.services.works import Work, earliest
 from hypocast.settings.literature import PreprintSource
 
 _AUTHOR_HITS = 100
@@ -61,11 +61,22 @@ async def _pubmed(services: Services, paper: Paper) -> Sighting:
         return Sighting(linked=linked_works(paper), note="PubMed has no record of the paper.")
     if record.problem and not record.title:
         raise Outage(f"PubMed's record cannot be read: {record.problem}")
+    linked = dict.fromkeys((*linked_works(paper), *linked_works(record)))
     return Sighting(
-        linked=[*linked_works(paper), *linked_works(record)],
+        linked=[await _with_own_record(services, work) for work in linked],
         note=f"Read the links of PMID {record.pmid}.",
         retracted=record.retracted,
     )
+
+
+async def _with_own_record(services: Services, cited: Work) -> Work:
+    """A link with a PMID and no DOI cannot be traced to a first version until it is looked up."""
+    is_pmid = cited.work_id.isdecimal()
+    record = await services.pubmed.record(pmid=cited.work_id, doi=None) if is_pmid else None
+    if record is None:
+        return cited
+    posted = earliest(cited.posted, record.first_public)
+    return Work(work_id=record.doi or cited.work_id, doi=record.doi, posted=posted)
 
 
 async def _openalex_locations(services: Services, paper: Paper) -> Sighting:
@@ -115,9 +126,9 @@ async def _openalex_search(services: Services, paper: Paper) -> Sighting:
 
 
 def _key_authors(paper: Paper) -> list[Name]:
-    """The first two and the last. A group's name stands aside when people are named."""
-    people = [author for author in paper.authors if "," in author] or list(paper.authors)
-    return [read_name(author) for author in dict.fromkeys((*people[:2], *people[-1:]))]
+    """The first two and the last."""
+    names = people(paper.authors)
+    return list(dict.fromkeys((*names[:2], *names[-1:])))
 
 
 def _needed(words: str) -> str:

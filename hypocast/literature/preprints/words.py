@@ -46,7 +46,7 @@ def cosine(first: Counter[str], second: Counter[str]) -> float:
 
 
 def telling_words(title: str, abstract: str, count: int) -> list[str]:
-    """The title's words most likely to be in any version: those the abstract repeats, then names."""
+    """The title's words likeliest to be in any version: those the abstract repeats."""
     repeats = Counter(content_words(abstract))
     words = [word for word in dict.fromkeys(content_words(title)) if not word.isdigit()]
 

@@ -1,5 +1,6 @@
 """Crossref: a work's record, its preprint relations, and the search of posted content."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
@@ -14,6 +15,9 @@ from hypocast.literature.services.works import Work, earliest, registered_doi
 # Versions of one preprint crowd the top of a search, so look well below it.
 _ROWS = "50"
 _FIELDS = "DOI,type,title,abstract,author,posted,issued,published-online,created,relation"
+_HEADING = re.compile(r"^\s*<(?:jats:)?title>\s*(?:abstract|summary)\s*</[^>]*>", re.IGNORECASE)
+# Deposits often lose the spaces around italics: `structure in<i>PRCC</i>genes`.
+_GLUED_ITALICS = re.compile(r"(?<=\w)</?(?:i|jats:italic)>(?=\w)")
 
 
 def read_work(body: bytes) -> Work:
@@ -44,8 +48,8 @@ def parse_work(item: Mapping[str, Any]) -> Work:
     return Work(
         work_id=doi,
         doi=doi,
-        title=plain_text(" ".join(item.get("title") or ())),
-        abstract=plain_text(item.get("abstract") or ""),
+        title=_text(" ".join(item.get("title") or ())),
+        abstract=_text(_HEADING.sub("", item.get("abstract") or "")),
         authors=tuple(filter(None, map(_author, item.get("author") or ()))),
         # Some servers overwrite the date with the newest version's; registration stays put.
         posted=earliest(stated, _day(item.get("created"))),
@@ -53,6 +57,10 @@ def parse_work(item: Mapping[str, Any]) -> Work:
         published_as=tuple(_linked(link).work_id for link in relations.get("is-preprint-of", ())),
         retracted=any(note.get("type") == "retraction" for note in item.get("updated-by", ())),
     )
+
+
+def _text(markup: str) -> str:
+    return plain_text(_GLUED_ITALICS.sub(" ", markup))
 
 
 def _linked(link: Mapping[str, str]) -> Work:

@@ -15,6 +15,8 @@ from hypocast.ledger.ledger import Ledger
 from hypocast.literature.services.replies import Call, Value
 from hypocast.literature.services.wire import Answer, Wire
 
+_SIMULATOR_SEEN = "simulator_seen"
+
 
 @dataclass(frozen=True, order=True)
 class Retrieval:
@@ -54,7 +56,12 @@ class Fetcher:
         self._ledger = ledger
         self._round = retrieval_round
         self._today = today
-        self._seed = wire.endpoint.seed
+        self._seed = wire.endpoint.seed or self._seed_last_seen()
+
+    def _seed_last_seen(self) -> str | None:
+        """Lets a simulator that is known only by its address be replayed without a request."""
+        seen = self._ledger.records.list(_SIMULATOR_SEEN, self._wire.endpoint.url)
+        return seen[-1].body["seed"] if seen else None
 
     async def ping(self) -> None:
         self._refuse_if_replaying()
@@ -90,8 +97,9 @@ class Fetcher:
             except _OtherWorld:
                 continue
             break
-        if answer:
+        if answer and seed != self._seed:
             self._seed = seed
+            self._ledger.records.append(_SIMULATOR_SEEN, self._wire.endpoint.url, {"seed": seed})
         if (noted := _RETRIEVALS.get()) is not None:
             day = stored.retrieved_at.date() if seed is None else self._today
             noted.append(Retrieval(stored.retrieved_at, day))

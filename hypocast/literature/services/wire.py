@@ -62,6 +62,7 @@ class Wire:
         self._name = f"literature:{endpoint.service}"
         self._in_flight = asyncio.Semaphore(_IN_FLIGHT)
         self._failures_in_a_row = 0
+        self._has_answered = False
         self._given_up: dict[bool, str] = {}
         self._told_interval_s: dict[bool, float] = {}
         logging.getLogger("httpx2").addFilter(_hide_key_in_log)
@@ -112,6 +113,10 @@ class Wire:
             value = call.answer(response.status_code, body)
         except BadReply as problem:
             raise self._failure(call, response, str(problem)) from None
+        if response.status_code == 404 and not self._has_answered:
+            # A wrong address says "not found" to everything, which must not be stored as an answer.
+            await self._attempt(self._probe)
+        self._has_answered = True
         self._failures_in_a_row = 0
         return Answer(value, response.status_code, body, response.headers.get(SIMULATED_HEADER))
 

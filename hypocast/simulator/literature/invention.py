@@ -1,4 +1,4 @@
-"""Inventing one article from the seed and its number, with the faults that the guards must catch."""
+"""One article from the seed and its number, with the faults that the guards must catch."""
 
 import random
 from dataclasses import replace

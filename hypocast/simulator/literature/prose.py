@@ -59,7 +59,7 @@ def authors(rng: random.Random) -> tuple[str, ...]:
     def name(syllables: int) -> str:
         return ("".join(rng.choices(_SYLLABLES, k=syllables)) + rng.choice(_ENDINGS)).capitalize()
 
-    return tuple(f"{name(2)}, {name(1)}" for _ in range(rng.randint(3, 7)))
+    return tuple(f"{name(3)}, {name(1)}" for _ in range(rng.randint(3, 7)))
 
 
 def title(rng: random.Random, system: System, truth: Mechanism) -> str:
