@@ -51,7 +51,8 @@ SCENARIOS = {
 def measure(scenario: Scenario, studies: int, random: np.random.Generator) -> dict[str, object]:
     totals = scenario.counts(TASKS_FOR_TRUTH, random).map(lambda c: c.sum(axis=1, keepdims=True))
     objective = METRICS[scenario.objective]
-    found, unchosen = defaultdict(list), 0
+    found: dict[str, list[tuple[float, ...]]] = defaultdict(list)
+    unchosen = 0
     for seed in range(studies):
         bootstrap, tasks = Bootstrap(RESAMPLES, seed), scenario.counts(scenario.tasks, random)
         draws = tasks.resampled(bootstrap)
@@ -68,7 +69,7 @@ def measure(scenario: Scenario, studies: int, random: np.random.Generator) -> di
             found[f"naive_{name}"].append((truth, naive[0], *ends))
             figure = (honest.value, honest.low, honest.high) if honest else (np.nan,) * 3
             found[f"honest_{name}"].append((truth, *figure))
-    return {"no_rule_chosen": unchosen} | {name: summary(rows) for name, rows in found.items()}
+    return {"no_rule_chosen": unchosen, **{name: summary(rows) for name, rows in found.items()}}
 
 
 def summary(rows: list[tuple[float, ...]]) -> dict[str, float]:

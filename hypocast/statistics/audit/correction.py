@@ -50,10 +50,16 @@ class PeoplesScores:
 class PeoplesRates:
     """The share of each stratum that people would call a match."""
 
-    draws: Draws
+    plain: Draws
     """[strata, 1 + resamples]."""
+    doubting: Draws
+    """The same, with Jeffreys' half a match and half a non-match added to each resample."""
     heard: Mask
     """Per stratum: whether a person scored any of it."""
+
+    @property
+    def both(self) -> tuple[Draws, Draws]:
+        return self.plain, self.doubting
 
 
 def stratum_totals(view: View, strata: Indices, values: ArrayLike) -> Draws:
@@ -68,10 +74,9 @@ def peoples_rates(
 ) -> PeoplesRates:
     """Rates among the hypotheses `within`.
 
-    Resampling alone would take a stratum in which people never disagreed as free of error. So each
-    resample adds Jeffreys' half a match and half a non-match, with random weights like any other
-    observation. A stratum that no one scored keeps the judges' verdict in the estimate, and may
-    have any rate in the resamples.
+    Resampling alone would take a stratum in which people never disagreed as free of error, hence
+    the added halves, which get random weights like any other observation. A stratum that no one
+    scored keeps the judges' verdict in the estimate, and may have any rate in doubting resamples.
     """
     weight = scores.weight * within
     scored = np.bincount(strata, weight > 0, len(STRATA))
@@ -79,11 +84,11 @@ def peoples_rates(
     relative = np.where(weight > 0, weight / mean_weight[strata], 0)
     matches = stratum_totals(view, strata, relative * scores.match(view, threshold))
     audited = stratum_totals(view, strata, relative)
-    random = np.random.default_rng([view.bootstrap.seed, len(STRATA), len(view.task)])
-    for_, against = random.gamma(_JEFFREYS, size=(2, *audited[:, 1:].shape))
-    matches[:, 1:] += for_
-    audited[:, 1:] += for_ + against
-    draws = divide(matches, audited)
     heard = scored > 0
-    draws[~heard, 0] = judges_call_a_match(threshold)[~heard]
-    return PeoplesRates(draws, heard)
+    estimate = np.where(heard, divide(matches[:, 0], audited[:, 0]), judges_call_a_match(threshold))
+    plain = np.where(audited > 0, divide(matches, audited), estimate[:, None])
+    random = np.random.default_rng([view.bootstrap.seed, len(STRATA), len(view.task)])
+    for_, against = random.gamma(_JEFFREYS, size=(2, *audited.shape))
+    doubting = divide(matches + for_, audited + for_ + against)
+    doubting[:, 0] = estimate
+    return PeoplesRates(plain, doubting, heard)

@@ -17,7 +17,7 @@ from hypocast.statistics.estimate import THRESHOLDS, Estimate, Rows, Threshold, 
 from hypocast.statistics.measures import kappa
 from hypocast.statistics.outcomes import MISSING
 from hypocast.statistics.provenance import evidence_for, weakest
-from hypocast.statistics.resampling import Draws, Indices, divide
+from hypocast.statistics.resampling import Draws, Indices, divide, percentile_interval
 from hypocast.statistics.samples import Confusion
 from hypocast.statistics.view import Group, View
 
@@ -34,7 +34,7 @@ def estimates(view: View) -> Iterator[Estimate]:
     note = sentences(*_caveats(view, population))
     rows = Rows("audit_agreement", n_tasks=len(view.task_ids), note=note)
     yield rows.exact(
-        "scored", np.count_nonzero(scores.weight), denominator=float(len(view.results.audit))
+        "scored", int(np.count_nonzero(scores.weight)), denominator=float(len(view.results.audit))
     )
     strata = strata_of(view)
     for threshold in THRESHOLDS:
@@ -71,12 +71,17 @@ class _Audit:
 
     def panel_agreement(self, population: Mask, rates: PeoplesRates) -> Iterator[Estimate]:
         sizes = stratum_totals(self.view, self.strata, population)
-        yes, no = sizes * rates.draws, sizes * (1 - rates.draws)
         called = judges_call_a_match(self.threshold)
-        cells = (yes[called], no[called], yes[~called], no[~called])
-        figures = _agreement(Confusion(*(cell.sum(axis=0) for cell in cells)))
-        for metric, draws in figures.items():
-            yield _corrected(self.rows.at(subject="panel"), metric, draws, sizes, rates)
+
+        def figures(rate: Draws) -> dict[str, Draws]:
+            yes, no = sizes * rate, sizes * (1 - rate)
+            cells = (yes[called], no[called], yes[~called], no[~called])
+            return _agreement(Confusion(*(cell.sum(axis=0) for cell in cells)))
+
+        plain, doubting = map(figures, rates.both)
+        rows = self.rows.at(subject="panel")
+        for metric in plain:
+            yield _corrected(rows, metric, [plain[metric], doubting[metric]], sizes, rates)
 
     def each_judge(self) -> Iterator[Estimate]:
         view, people = self.view, self.scores.match(self.view, self.threshold)
@@ -95,7 +100,7 @@ class _Audit:
             asked = np.sum([group.asked for group in groups], axis=0)
             (slots,) = self.view.bootstrap.totals(asked * self.view.design.set_size)
             sizes = stratum_totals(self.view, self.strata, within)
-            draws = divide((sizes * rates.draws).sum(axis=0), slots)
+            draws = [divide((sizes * rate).sum(axis=0), slots) for rate in rates.both]
             pool = rows.at(subject="pool", n_tasks=int(np.count_nonzero(asked)))
             yield _corrected(pool, "match_rate", draws, sizes, rates)
 
@@ -109,7 +114,8 @@ class _Audit:
                 evidence = weakest(evidence_for(view, rule_name, group) for group in listed)
                 rows = rows.at(subject=rule_name, rule=rule_name, evidence=evidence)
                 sizes = stratum_totals(view, self.strata, within)
-                draws = divide((sizes * rates.draws).sum(axis=0), sizes.sum(axis=0))
+                length = sizes.sum(axis=0)
+                draws = [divide((sizes * rate).sum(axis=0), length) for rate in rates.both]
                 yield _corrected(rows, "ppv", draws, sizes, rates)
 
     def _parts(self, hypotheses: Mask) -> Iterator[tuple[Rows, Sequence[Group], Mask]]:
@@ -136,18 +142,23 @@ def _agreement(table: Confusion) -> dict[str, Draws]:
 
 
 def _corrected(
-    rows: Rows, metric: str, draws: Draws, sizes: Draws, rates: PeoplesRates
+    rows: Rows, metric: str, draws: Sequence[Draws], sizes: Draws, rates: PeoplesRates
 ) -> Estimate:
+    """A figure from its plain and its doubting draws. The interval spans both of theirs.
+
+    The halves added to every stratum pull towards 1/2 together, so the doubting interval alone
+    would miss a truth near 0 or 1.
+    """
     unheard, total = sizes[~rates.heard, 0].sum(), sizes[:, 0].sum()
     lack = f"{unheard:.0f} of {total:.0f} hypotheses are in strata that no person scored"
     if unheard > _MOST_UNHEARD * total:
         return rows.empty(metric, f"{lack}. Score more of the sheet, or draw another sample.")
     if unheard:
         rows = rows.noting(f"{lack}: they keep the judges' verdict, and widen the interval.")
-    if rows.n_tasks == 1:
-        draws = draws[:1]
-    row = rows.estimate(metric, draws, "People or judges gave only one kind of verdict.")
+    plain, doubting = (each[:1] if rows.n_tasks == 1 else each for each in draws)
+    row = rows.estimate(metric, doubting, "People or judges gave only one kind of verdict.")
     if row.value is None or row.ci_low is None or row.ci_high is None:
         return row
-    # The added half observations keep every resample off 0 and 1, where the estimate may be.
-    return replace(row, ci_low=min(row.ci_low, row.value), ci_high=max(row.ci_high, row.value))
+    others = percentile_interval(plain[1:][np.isfinite(plain[1:])]) or ()
+    ends = (row.value, row.ci_low, row.ci_high, *others)
+    return replace(row, ci_low=min(ends), ci_high=max(ends))

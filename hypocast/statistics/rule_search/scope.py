@@ -34,7 +34,7 @@ def scope_of(view: View, group: Group, *, exact_only: bool) -> Scope:
     answered = {name: int((vote != GAP).sum()) for name, vote in votes.items()}
     sparse = [name for name in votes if 2 * answered[name] < max(answered.values())]
     kept = [name for name in votes if name not in sparse]
-    pool = np.array([votes[name] != GAP for name in kept]).all(axis=0)
+    pool = np.logical_and.reduce([votes[name] != GAP for name in kept])
     tried = candidates(kept, _gates(view, kept))
     search = Search(tried.variants, {name: votes[name][pool] for name in kept}, group.task[pool])
     unbought = len(tried.variants) - sum(map(len, search.rules))

@@ -138,3 +138,11 @@ def test_a_sample_without_scores_is_a_skip():
     blank = replace(results, audit=audit_rows(results, [draw_sample(results, 10, 0)], {}))
     for each in (results, blank):
         assert [row.analysis for row in audit.estimates(View(each))] == ["skipped"]
+
+
+def test_one_disagreement_does_not_rule_out_nearly_perfect_judges():
+    results = invented_results(world=GENEROUS)
+    people = judges_scores(results)
+    people[np.argmax(people)] = 0
+    row = figures(audited(results, people, size=250))["panel", "agreement"]
+    assert (row.value, row.ci_high) == pytest.approx((249 / 250, 1))
