@@ -1,19 +1,20 @@
 """Reading tasks that people wrote from a CSV, xlsx or JSON Lines file."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 from hypocast.digests import content_id
 from hypocast.errors import InputError
+from hypocast.files.dates import AmbiguousDate, parse_period
 from hypocast.files.headers import MissingColumns, name_key, nearest_hint
-from hypocast.files.tabular import Line, read_table
+from hypocast.files.lists import split_items
+from hypocast.files.tabular import Line, Sheet, read_table
 from hypocast.files.values import is_missing, parse_integer
 from hypocast.literature.identifiers import normalise_doi, normalise_pmid
 
@@ -34,8 +35,6 @@ _SPELLINGS = {
 }
 _REQUIRED = ("background", "question", "reference", "key_elements", "date")
 _SYNONYMS = {"firstpublic": "date", "sourceid": "id", "taskid": "id"}
-_BULLET = re.compile(r"^(?:[-*–]\s+|•\s*|\(?\d{1,2}[.)]\s+)")
-_SEPARATOR_OUTSIDE_BRACKETS = re.compile(r"[;|](?![^()]*\))")
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,9 @@ def read_tasks_file(
         columns: For a field, the header of its column or of several. Texts are joined, and of
             several dates the earliest counts. Other fields are found by their own names.
         sheet: The worksheet; by default the first that has the columns.
+
+    Raises:
+        InputError: The file cannot be read, lacks a column or has an ambiguous date.
     """
     mapped = _by_field(columns or {})
     sources = {field: mapped.get(field, (field,)) for field in _SPELLINGS}
@@ -80,7 +82,21 @@ def read_tasks_file(
         raise InputError(f"{error} Name the column of each field under `columns`.") from error
     if not len(table):
         raise InputError(f"{table.name} has a header but no tasks.")
-    return _with_distinct_ids([_Row(line, sources).task() for line in table])
+    _refuse_ambiguous_dates(table, sources["date"])
+    tasks = _with_distinct_ids([_Row(line, sources).task() for line in table])
+    # Without the folder, a study's log reads the same wherever the study lies.
+    return [replace(task, where=task.where.replace(str(path), path.name, 1)) for task in tasks]
+
+
+def _refuse_ambiguous_dates(table: Sheet, names: Sequence[str]) -> None:
+    """The fault is in how the file was saved, not in one row."""
+    for line, name in product(table, names):
+        try:
+            parse_period("" if line.damage else line.text(name), table.day_order(name))
+        except AmbiguousDate as error:
+            raise line.error(f"the date {line.text(name)!r} {error}.") from None
+        except ValueError:
+            continue  # The row's own problem.
 
 
 def _by_field(columns: Columns) -> dict[str, tuple[str, ...]]:
@@ -108,15 +124,14 @@ class _Row:
         doi, pmid = self._first("doi", _doi), self._first("pmid", _pmid)
         hint = self._first("hint", _hint)
         days = self._read("date", self._line.day)
-        given_id = "-".join(self._cells("id"))
+        elements = [each for cell in self._cells("key_elements") for each in split_items(cell)]
+        given_id = "-".join(re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in self._cells("id"))
         return ReadyTask(
             source_id=given_id or pmid or doi or content_id("row", background, question),
             background=background,
             question=question,
             reference=self._text("reference"),
-            key_elements=tuple(
-                dict.fromkeys(each for cell in self._cells("key_elements") for each in _items(cell))
-            ),
+            key_elements=tuple(dict.fromkeys(elements)),
             first_public=None if self._problems else min(days, default=None),
             title=" ".join(self._text("title").split()),
             doi=doi,
@@ -141,15 +156,6 @@ class _Row:
         except InputError as error:
             self._problems[str(error).removeprefix(f"{self._line.where}: ")] = None
             return []
-
-
-def _items(cell: str) -> list[str]:
-    """A list as people type one: a line each, or on one line between semicolons or bars."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(listed := json.loads(cell), list):
-            cell = "\n".join(map(str, listed)) + "\n"
-    parts = cell.split("\n") if "\n" in cell else _SEPARATOR_OUTSIDE_BRACKETS.split(cell)
-    return [item for part in parts if (item := _BULLET.sub("", part.strip()).rstrip("; "))]
 
 
 def _doi(text: str) -> str:

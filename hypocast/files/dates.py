@@ -46,7 +46,7 @@ _FILLER = re.compile(
 _SEASON = re.compile(r"\b(?:spring|summer|fall|autumn|winter)\b")
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|,? (?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
-    r"(?: ?(?:z|utc|gmt))?(?: ?[+-]\d\d(?::?\d\d)?)?)$"
+    r"(?: ?(?:z|utc|gmt))?(?: ?[+-]\d\d?(?::?\d\d)?)?)$"
 )
 _SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)

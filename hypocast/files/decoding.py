@@ -17,6 +17,9 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or an Office document",
     b"{\\rtf": "a rich-text document",
 }
+_BINARY = re.compile("[\x01-\x08]|\x00.\x00", re.DOTALL)
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|[\x00\ufeff\ud800-\udfff]")
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _WORD_WITH_HIGH_BYTES = re.compile(rb"(?<![A-Za-z])[A-Za-z]*[\xc0-\xff][A-Za-z\xc0-\xff]*")
 
@@ -33,7 +36,7 @@ def wide_encoding(head: bytes) -> str | None:
 
 
 def decode(data: bytes, name: object) -> str:
-    """The text of a file, with plain line ends and no byte-order marks."""
+    """The text of a file, with plain line ends, and without a code fence that was copied too."""
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}. Save it as CSV, xlsx or plain text.")
@@ -43,9 +46,16 @@ def decode(data: bytes, name: object) -> str:
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is damaged {encoding} text. Save it again as UTF-8.") from error
     text = text.rstrip("\x00\x1a")  # Padding, and the end-of-file mark of DOS.
-    if "\x00" in text:
+    if "\x00" in text and _BINARY.search(text):
         raise InputError(f"{name} is not a text file. Save it as CSV, xlsx or plain text.")
-    return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "")
+    text = without_debris(re.sub(r"\r+\n|\r", "\n", text))
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text
+
+
+def without_debris(text: str) -> str:
+    """Without byte-order marks, padding, terminal colours and halves of characters."""
+    return _DEBRIS.sub("", text)
 
 
 def decode_narrow(data: bytes) -> str:

@@ -4,16 +4,21 @@ import csv
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from hypocast.files.decoding import without_debris
 from hypocast.files.opening import WHOLE_FILE_LIMIT
 
 FORMULA_START = re.compile(r"'*\s*[=+\-@]")
 """Text that a spreadsheet would run. In a CSV file it is written after one more apostrophe."""
 
 _DELIMITERS = (",", ";", "\t", "|")
+_JSON_START = re.compile(r'\s*(?:(?://|#).*\n\s*)*(?:\[\s*)?\{\s*"')
+_NO_RECORD = re.compile(r"\s*(?://|#|[\[\]]?\s*$)")
+_TRAILING_COMMA = re.compile(r",(?=\s*\}?\s*$)")
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE)
 
 
@@ -27,7 +32,7 @@ class GridRow:
 
     @classmethod
     def of(cls, number: int, cells: list[str]) -> "GridRow":
-        trimmed = [cell.strip().strip("\u200b") for cell in cells]
+        trimmed = [(cell if cell.isascii() else _as_seen(cell)).strip() for cell in cells]
         while trimmed and not trimmed[-1]:
             trimmed.pop()
         return cls(number, tuple(trimmed))
@@ -43,10 +48,15 @@ class Grid:
     """Whether a stray delimiter can push cells into the wrong columns."""
 
 
+def _as_seen(cell: str) -> str:
+    """Texts that look the same get the same ids, whichever program they were copied from."""
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u200b", "")
+
+
 def text_grids(text: str, name: str) -> list[Grid]:
     """Every plausible reading of a text file; the header will show which is right."""
     lines = text.split("\n")
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+    if _JSON_START.match(text):
         return [Grid(name, partial(iter, _json_rows(text, lines)))]
     csv.field_size_limit(WHOLE_FILE_LIMIT)
     declared = _DECLARED_DELIMITER.match(lines[0])
@@ -92,7 +102,11 @@ def _json_rows(text: str, lines: list[str]) -> list[GridRow]:
     """JSON Lines or a JSON array, under a header made of all the keys."""
     whole = _json_or_none(text)
     if whole is None:
-        items = [(n, _json_or_none(line)) for n, line in enumerate(lines, 1) if line.strip()]
+        items = [
+            (number, _json_or_none(_TRAILING_COMMA.sub("", line)))
+            for number, line in enumerate(lines, 1)
+            if not _NO_RECORD.match(line)
+        ]
     else:
         items = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
     keys = list(dict.fromkeys(key for _, item in items if isinstance(item, dict) for key in item))
@@ -115,5 +129,5 @@ def _json_text(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(_json_text(item) for item in value)
     if value is None or isinstance(value, str):
-        return value or ""
+        return without_debris(value or "")
     return json.dumps(value, ensure_ascii=False)

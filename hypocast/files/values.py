@@ -14,7 +14,7 @@ _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([ ,.'’])\d{3}(?:\2\d{3})*)((?!\2)[.
 
 def is_missing(text: str) -> bool:
     """Whether a cell is empty, or holds one of the usual marks for no value."""
-    return text.strip().casefold() in _MISSING
+    return text.strip().casefold() in _MISSING and text != "Na"  # Sodium.
 
 
 def parse_number(text: str) -> float:

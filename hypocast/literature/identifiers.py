@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date
 from urllib.parse import unquote
@@ -76,7 +77,8 @@ def date_in_doi(doi: str) -> date | None:
 
 def normalise_pmid(text: str | None) -> str | None:
     """The PMID in a cell or a link, also after a spreadsheet has treated it as a number."""
-    written = _PMID_PREFIX.sub("", (text or "").strip().lower().lstrip("'"))
+    written = unicodedata.normalize("NFKC", text or "").strip().lower().lstrip("'")
+    written = _PMID_PREFIX.sub("", written)
     written = re.sub(r"(?:/?[?#].*|/|[.,]0{0,2})$", "", written)
     if re.fullmatch(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})?", written):
         written = re.sub(r"\D", "", written)

@@ -24,8 +24,17 @@ def read_saved_papers(path: Path) -> Iterator[Paper]:
     Origins give the file's name without its folder, so a study reads the same wherever it lies.
 
     Raises:
-        InputError: The file is missing, too large, in no known format, or has an ambiguous date.
+        InputError: The file is missing, too large, in no known format, without records, or has
+            an ambiguous date.
     """
+    papers = _read_file(path)
+    if (first := next(papers, None)) is None:
+        raise InputError(f"{path.name} holds no papers. Check the search, and save it again.")
+    yield first
+    yield from papers
+
+
+def _read_file(path: Path) -> Iterator[Paper]:
     with open_saved(path, STREAMED_FILE_LIMIT) as stream:
         head = stream.read(_HEAD)
     if head.decode(wide_encoding(head) or "utf-8", "ignore").lstrip("\ufeff \t\r\n")[:1] == "<":

@@ -1,20 +1,20 @@
 """The keywords that ideas are asked about: the built-in hundred, or a person's file."""
 
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
 from hypocast.errors import InputError
 from hypocast.files.grids import Grid, GridRow
 from hypocast.files.headers import Header, MissingColumns, find_header
+from hypocast.files.lists import without_bullet
 from hypocast.files.tabular import Sheet, read_grids
 from hypocast.files.values import is_missing
+from hypocast.literature.markup import plain_text
 
 _COLUMN = {"keyword": ("keywords", "term", "terms", "topic", "topics", "ключевые слова")}
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
 _LONGEST = 200
+_TITLE_ROWS = 5
 
 
 def default_keywords() -> list[str]:
@@ -28,13 +28,11 @@ def read_keywords(path: Path) -> list[str]:
     The file is a table with a column named `keyword`, or a list with one keyword on each line.
     """
     grids = read_grids(path)
-    header = None
-    with suppress(MissingColumns):
-        header = find_header(grids, _COLUMN, ["keyword"])
+    header = _header(grids)
     cells = _column(header) if header and _is_split(header.row) else _items(grids, header)
     keywords: dict[str, str] = {}
     for row, text in cells:
-        keyword = " ".join(_BULLET.sub("", text).split())
+        keyword = plain_text(without_bullet(text))
         if len(keyword) > _LONGEST:
             raise InputError(
                 f"{path}, row {row}: {keyword[:40]!r}… is longer than {_LONGEST} characters. "
@@ -45,6 +43,15 @@ def read_keywords(path: Path) -> list[str]:
     if not keywords:
         raise InputError(f"{path} holds no keywords.")
     return list(keywords.values())
+
+
+def _header(grids: Sequence[Grid]) -> Header | None:
+    try:
+        header = find_header(grids, _COLUMN, ["keyword"])
+    except MissingColumns:
+        return None
+    # Far down a plain list, "topic" is a keyword like any other.
+    return header if _is_split(header.row) or header.row.number <= _TITLE_ROWS + 1 else None
 
 
 def _column(header: Header) -> Iterator[tuple[int, str]]:
@@ -58,12 +65,15 @@ def _items(grids: Sequence[Grid], header: Header | None) -> Iterator[tuple[int, 
         for grid in grids
         if grid.name == (header.grid if header else grids[0]).name
     ]
-    for rows in views:
-        if not header and sum(_is_split(row) for row in rows) * 2 > len(rows):
-            raise InputError(
-                f"{grids[0].name} has several columns and none is named 'keyword'. "
-                "Name that column, or put one keyword on each line."
-            )
+    widest = max(views, key=lambda rows: sum(len(row.cells) for row in rows))
+    if len(widest) == 1 and len(widest[0].cells) > 2:  # The whole list on one line.
+        yield from ((widest[0].number, cell) for cell in widest[0].cells)
+        return
+    if not header and sum(map(_is_split, widest)) * 2 > len(widest):
+        raise InputError(
+            f"{grids[0].name} has several columns and none is named 'keyword'. "
+            "Name that column, or put one keyword on each line."
+        )
     # The delimiter that a spreadsheet padded the rows with leaves the shortest text.
     rows = min(views, key=lambda rows: (sum(map(_is_split, rows)), sum(map(_length, rows))))
     for row in rows:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from hypocast.files.lists import without_bullet
 from hypocast.literature.drafts import Draft
 from hypocast.literature.identifiers import normalise_doi, normalise_pmid
 from hypocast.literature.papers import Paper
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
 _LABEL = re.compile(r"\b(?:pmid|doi)s?\b(?!\.org)\s*:?", re.IGNORECASE)
 # Commas and semicolons occur inside old DOIs, so they part only before something like an id.
 _SEPARATOR = re.compile(r"[,;]*\s+[,;\s]*|[,;]+(?=10\.\d{4}|http|\d+(?:[,;\s]|$)|$)")
@@ -18,7 +18,7 @@ def read_id_list(lines: Iterable[str], origin: str) -> list[Paper] | None:
     """A paper for each id and each line that is not one; None if this is no list of ids."""
     papers: list[Paper] = []
     for number, line in enumerate(lines, 1):
-        text = _BULLET.sub("", _COMMENT.sub("", line).strip())
+        text = without_bullet(_COMMENT.sub("", line))
         found = _papers_in(text, f"{origin}, line {number}")
         is_heading = not papers and not re.search(r"\d{5}|10\.\d", text)
         if not (is_heading and any(paper.problem for paper in found)):

@@ -15,7 +15,7 @@ _YEAR = re.compile(r"\d{4}")
 
 
 def is_ris(text: str) -> bool:
-    return bool(re.search(r"^ *TY\s{1,3}-\s+\w+\s*$", text, re.MULTILINE))
+    return bool(re.search(r"^ *TY\s{1,3}[-–—]\s+\w+\s*$", text, re.MULTILINE))
 
 
 def read_ris(text: str, origin: str) -> Iterator[Paper]:

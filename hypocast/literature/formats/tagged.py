@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hypocast.literature.markup import plain_text
 
-_TAGGED = re.compile(r"([A-Z][A-Z0-9]{1,3})(\s{0,3})-(?:\s+(.*))?$")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9]{1,3})(\s{0,3})[-–—](?:\s+(.*))?$")
 
 
 @dataclass
