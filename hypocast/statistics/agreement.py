@@ -43,7 +43,7 @@ def _two_judges(view: View, first: str, second: str) -> Iterator[Estimate]:
         least, at = getattr(view.design.thresholds, threshold), rows.at(threshold=threshold)
         votes = (one >= least, other >= least)
         yield at.estimate("cohen_kappa", kappa_between(sample, *votes), _NO_VARIATION)
-        yield at.ratio("agreement", *sample.totals(votes[0] == votes[1], 1), _NOT_SCORED)
+        yield sample.share(at, "agreement", votes[0] == votes[1], _NOT_SCORED)
 
 
 def _deciding_judges(view: View) -> Iterator[Estimate]:
@@ -55,4 +55,4 @@ def _deciding_judges(view: View) -> Iterator[Estimate]:
         reason = _NO_VARIATION if seats > 1 else "One judge decides alone."
         yield rows.estimate("fleiss_kappa", fleiss_kappa(sample, votes, seats), reason)
         close = (votes == votes_needed(seats)) | (votes == votes_needed(seats) - 1)
-        yield rows.ratio("one_vote_flips", *sample.totals(close, 1), _NOT_SCORED)
+        yield sample.share(rows, "one_vote_flips", close, _NOT_SCORED)

@@ -110,7 +110,8 @@ def _top_by_probability(one: Selection, threshold: Threshold) -> Iterator[Estima
         top = view.bootstrap.of_counts(sample.cluster, cell, (len(levels), 2, 2), _top_ppv)
         rows = one.rows("top_k", common).at(subject=predictor, threshold=threshold)
         length = float(one.stages.final[common].sum())
-        counts = {"numerator": round(top[0] * length, 9), "denominator": length} if length else {}
+        expected = round(float(top[0]) * length, 9)
+        counts = {"numerator": expected, "denominator": length} if length else {}
         yield rows.estimate("ppv", top, _EMPTY, **counts)
         yield _advantage(rows, sample.confusion(one.stages.final, match).draws("ppv") - top)
 

@@ -117,5 +117,5 @@ class Rows:
         return self._row(metric, note, value=value, ci_low=low, ci_high=high, **columns)
 
     def _row(self, metric: str, note: str, **columns: Any) -> Estimate:
-        filled = vars(self) | columns | {"note": sentences(note, self.note)}
+        filled: dict[str, Any] = vars(self) | columns | {"note": sentences(note, self.note)}
         return Estimate(metric=metric, **filled)

@@ -37,9 +37,9 @@ def hints(view: View) -> Iterator[Estimate]:
         found = np.sum([group.per_task(view.match(group, threshold)) for group in groups], axis=0)
         rows = Rows("hint_rate", method=BASELINE_METHOD, threshold=threshold)
         for name, band in bands.items():
-            totals = view.bootstrap.totals(found[tasks & band], asked[tasks & band])
+            hits, slots = view.bootstrap.totals(found[tasks & band], asked[tasks & band])
             at = rows.at(subject=name, n_tasks=int((tasks & band).sum()))
-            yield at.ratio("rate", *totals, _NO_SUCH_TASK)
+            yield at.ratio("rate", hits, slots, _NO_SUCH_TASK)
         rows = rows.at(n_tasks=int(tasks.sum()))
         high, low = (
             divide(*view.bootstrap.totals((found * band)[tasks], (asked * band)[tasks]))
@@ -62,7 +62,9 @@ def _correlation(
         return rows.empty("spearman", "The hints or the match rates do not vary between tasks.")
     cell = hint_level * shape[1] + rate_level
     draws = view.bootstrap.of_counts(np.arange(len(cell)), cell, shape, spearman)
-    one, other = (centred_ranks(np.bincount(at) * 1.0)[at] for at in (hint_level, rate_level))
+    one, other = (
+        centred_ranks(np.bincount(at).astype(float))[at] for at in (hint_level, rate_level)
+    )
     settings = view.settings
     p_value = correlation_permutation_p(one, other, settings.hint_permutations, settings.seed)
     return rows.estimate("spearman", draws, "", p_value=p_value)

@@ -47,7 +47,10 @@ def _panel_caveat(view: View, group: Group, outcomes: Outcomes) -> str:
     judges = outcomes.panel.get(group.generator, ())
     vendor = view.vendors.get(group.generator)
     if len(judges) < outcomes.seats[group.span].max(initial=0):
-        return f"Only {len(judges)} of the deciding judges could be found among other vendors."
+        return (
+            f"Only {len(judges)} of the deciding judges could be found among other vendors; the "
+            "rest count as missing verdicts unless the setting `deciding` is lowered."
+        )
     if vendor and any(view.vendors.get(judge) == vendor for judge in judges):
         return "A judge from the generator's own vendor decides."
     return ""

@@ -43,7 +43,7 @@ def predictors(view: View) -> Iterator[Estimate]:
 def _alone(view: View, rows: Rows, group: Group, votes: Votes) -> Iterator[Estimate]:
     sample = view.sample(group, votes >= NO)
     rows = rows.at(n_tasks=sample.clusters).noting(unasked_caveat(votes))
-    yield rows.ratio("yes_rate", *sample.totals(votes == YES, 1), "Nothing was answered.")
+    yield sample.share(rows, "yes_rate", votes == YES, "Nothing was answered.")
     yield rows.exact("gap_tasks", group.tasks_of(votes == GAP).sum())
     for threshold in THRESHOLDS:
         table = sample.confusion(votes == YES, view.match(group, threshold))
@@ -68,7 +68,8 @@ def _probabilities(
             in_band = at.at(
                 analysis=rows.analysis.replace("predictor", "calibration"), subject=subject
             )
-            yield in_band.ratio("observed", *sample.totals(match & inside, inside), "")
+            found, stated_here = sample.totals(match & inside, inside)
+            yield in_band.ratio("observed", found, stated_here, "")
             yield in_band.exact("stated", stated[inside & sample.within].mean())
 
 

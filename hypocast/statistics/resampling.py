@@ -15,9 +15,14 @@ from numpy.typing import ArrayLike, NDArray
 
 Draws = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Weights = NDArray[np.uint8]
+"""A byte is enough: the chance that a resample holds one cluster 256 times is below 1e-500."""
 
 _CHUNK_CELLS = 2_000_000
-_CACHE_BYTES = 300_000_000
+_HOT_CELLS = 100_000
+"""So many weights stay in the processor's cache between their conversion and their use."""
+_CACHE_BYTES = 500_000_000
+_MANY_CLUSTERS = 1024
 
 
 class Bootstrap:
@@ -26,7 +31,7 @@ class Bootstrap:
     def __init__(self, resamples: int, seed: int) -> None:
         self.resamples = resamples
         self.seed = seed
-        self._matrices: dict[int, NDArray[np.uint8]] = {}
+        self._matrices: dict[tuple[int, int], Weights] = {}
 
     def weights(self, clusters: int, width: int = 0) -> Iterator[NDArray[np.float64]]:
         """The matrix [1 + resamples, clusters] in chunks of rows; its first row is all ones.
@@ -45,7 +50,17 @@ class Bootstrap:
             [columns, 1 + resamples], to be unpacked into one `Draws` per column.
         """
         values = np.array(columns, dtype=np.float64)
-        return np.hstack([values @ chunk.T for chunk in self.weights(values.shape[1])])
+        clusters = values.shape[1]
+        # Single precision is twice as quick, and exact while every sum is a small whole number.
+        exact = (values == values.round()).all() and abs(values).max(initial=0) * clusters < 2**24
+        factors = values.T.astype(np.float32 if exact else np.float64)
+        matrix = self._matrix(clusters)
+        sums = np.empty((len(values), len(matrix)))
+        step = max(1, _HOT_CELLS // max(clusters, 1))
+        for start in range(0, len(matrix), step):
+            chunk = matrix[start : start + step].astype(factors.dtype)
+            sums[:, start : start + step] = (chunk @ factors).T
+        return sums
 
     def of_counts(
         self,
@@ -68,28 +83,48 @@ class Bootstrap:
         cells = int(np.prod(shape))
         counts = csr_array((np.ones(len(cell)), (cell, column)), shape=(cells, len(present)))
         chunks = self.weights(len(present), cells)
-        return np.concatenate([statistic((counts @ w.T).reshape(*shape, len(w))) for w in chunks])
+        tables = (np.asarray(counts @ chunk.T).reshape(*shape, len(chunk)) for chunk in chunks)
+        return np.concatenate([statistic(table) for table in tables])
 
-    def _matrix(self, clusters: int) -> NDArray[np.uint8]:
-        matrix = self._matrices.pop(clusters, None)
+    def _matrix(self, clusters: int, picks: int | None = None) -> Weights:
+        """Each resample picks as many clusters as there are, unless `picks` says otherwise."""
+        key = (clusters, picks or clusters)
+        matrix = self._matrices.pop(key, None)
         if matrix is None:
-            matrix = self._draw(clusters)
+            large = picks is None and clusters >= _MANY_CLUSTERS
+            matrix = self._derive(clusters) if large else self._draw(*key)
         while sum(kept.nbytes for kept in self._matrices.values()) > _CACHE_BYTES:
             del self._matrices[next(iter(self._matrices))]
-        self._matrices[clusters] = matrix
+        self._matrices[key] = matrix
         return matrix
 
-    def _draw(self, clusters: int) -> NDArray[np.uint8]:
-        # A byte is enough: the chance that a resample holds one cluster 256 times is below 1e-500.
+    def _draw(self, clusters: int, picks: int) -> Weights:
         matrix = np.ones((1 + self.resamples, clusters), dtype=np.uint8)
         if clusters > 1:
-            random = np.random.default_rng([self.seed, clusters])
-            step = max(1, _CHUNK_CELLS // 16 // clusters)
+            random = np.random.default_rng([self.seed, picks])
+            step = max(1, _HOT_CELLS // clusters)
             for start in range(1, len(matrix), step):
                 block = matrix[start : start + step]
-                picks = random.integers(clusters, size=block.shape)
-                picks += np.arange(len(block))[:, None] * clusters
-                block[:] = np.bincount(picks.ravel(), minlength=block.size).reshape(block.shape)
+                picked = random.integers(clusters, size=(len(block), picks))
+                picked += np.arange(len(block))[:, None] * clusters
+                block[:] = np.bincount(picked.ravel(), minlength=block.size).reshape(block.shape)
+        return matrix
+
+    def _derive(self, clusters: int) -> Weights:
+        """Gaps give a large cohort hundreds of similar sizes, too many to keep or to draw afresh.
+
+        So neighbouring sizes share one draw of slightly too few picks among slightly too many
+        clusters. Dropping the spare clusters and adding the picks still owed leaves `clusters`
+        independent, uniform picks, exactly as a draw of its own would.
+        """
+        band = 2 ** (clusters.bit_length() - 5)
+        picks = clusters - clusters % band
+        shared = self._matrix(picks + band, picks)
+        matrix = shared[:, :clusters].copy()
+        owed = clusters - picks + shared[1:, clusters:].sum(axis=1, dtype=np.intp)
+        cells = np.repeat(np.arange(1, len(matrix)) * clusters, owed)
+        cells += np.random.default_rng([self.seed, clusters, 1]).integers(clusters, size=len(cells))
+        np.add.at(matrix.reshape(-1), cells, np.uint8(1))
         return matrix
 
 

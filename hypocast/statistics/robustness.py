@@ -87,7 +87,7 @@ def repeated_forecasts(view: View) -> Iterator[Estimate]:
             sample = view.sample(group, (again >= NO) & (first >= NO))
             rows = Rows("repeat_forecasts", group.generator, group.method, repeat)
             rows = rows.at(n_tasks=sample.clusters)
-            yield rows.ratio("agreement", *sample.totals(again == first, 1), _NOT_BOTH)
+            yield sample.share(rows, "agreement", again == first, _NOT_BOTH)
             agreement = kappa_between(sample, again == YES, first == YES)
             yield rows.estimate("kappa", agreement, "The answers never vary, or none are shared.")
     for one in main_selections(view):

@@ -95,5 +95,10 @@ class Sample:
         values = (np.broadcast_to(column, self.within.shape)[self.within] for column in columns)
         return self.bootstrap.totals(*(np.bincount(self.cluster, value) for value in values))
 
+    def share(self, rows: Rows, metric: str, holds: ArrayLike, if_empty: str) -> Estimate:
+        """The share of items of which something `holds`."""
+        count, items = self.totals(holds, 1)
+        return rows.ratio(metric, count, items, if_empty)
+
     def confusion(self, yes: Mask, truth: Mask) -> Confusion:
         return Confusion(*self.totals(yes & truth, yes & ~truth, ~yes & truth, ~yes & ~truth))

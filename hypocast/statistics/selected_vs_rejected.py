@@ -72,8 +72,8 @@ def _compare(
         yield from sample.confusion(selected, match).estimates(at, ("odds_ratio",))
         if "clarity" in ratings:
             kept = compared & ~np.isnan(ratings["clarity"])
-            columns = (match, selected, ratings["clarity"], view.task)
-            yield adjusted_odds_ratio(at, *(column[kept] for column in columns))
+            clarity, task = ratings["clarity"][kept], view.task[kept]
+            yield adjusted_odds_ratio(at, match[kept], selected[kept], clarity, task)
 
 
 def _rating_difference(

@@ -67,7 +67,7 @@ def cluster_numbers(views: Sequence[View]) -> dict[View, Indices]:
     """A number for each task of each cohort. Tasks with one paper or one wording share theirs."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    same = DisjointSet[tuple[str, ...]]()
+    same: DisjointSet[tuple[str, ...]] = DisjointSet()
     marks: dict[View, list[tuple[str, ...]]] = {}
     for view in views:
         listed = {row.task_id: row for row in view.results.tasks}
