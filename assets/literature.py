@@ -48,7 +48,7 @@ async def _search(work: Work) -> Made:
     return Made({PUBMED_CANDIDATES: papers}, note)
 
 
-def _search_stand_in(work: Work) -> Made:
+async def _search_stand_in(work: Work) -> Made:
     papers = stand_in_papers(work.cohort.name, work.cohort.settings, work.settings.literature)
     return Made({PUBMED_CANDIDATES: papers}, "")
 
@@ -99,7 +99,7 @@ async def _check(work: Work) -> Made:
     return Made({PREPRINT_CHECKS: checks}, note)
 
 
-def _check_stand_in(work: Work) -> Made:
+async def _check_stand_in(work: Work) -> Made:
     checks = stand_in_checks(work.read(PUBMED_CANDIDATES), work.settings.literature)
     return Made({PREPRINT_CHECKS: checks}, "")
 

@@ -1,6 +1,6 @@
 """Each cohort's estimates, and those pooled over cohorts."""
 
-from hypocast.study.audits import audit_rows
+from dataclasses import replace
 
 from checks.design import ROLES_ARE_APART
 from checks.freezing import NEW_TASKS_ARE_NEW
@@ -11,11 +11,13 @@ from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
 from hypocast.selection.freezing import rule_identities
 from hypocast.selection.lists import SELECTION_LISTS
-from hypocast.statistics.estimate import POOLED_STATISTICS, SKIPPED, STATISTICS
+from hypocast.statistics.estimate import SKIPPED, STATISTICS
 from hypocast.storage.partitions import Partition
 from hypocast.study.overlap import role_overlaps
 from hypocast.study.results import RESULT_TABLES, cohort_models, cohort_results
 from hypocast.study.study import Study
+
+POOLED_STATISTICS = replace(STATISTICS, name="pooled_statistics")
 
 
 def _settings(study: Study, partition: Partition) -> dict[str, object]:
@@ -26,7 +28,9 @@ def _settings(study: Study, partition: Partition) -> dict[str, object]:
         "judging": judging.model_dump(exclude={"effort", "max_tokens"}),
         "models": (cohort_models(study, cohort), role_overlaps(study, cohort)),
         "rules": rule_identities(study, cohort),
-        "audit": audit_rows(study.records, cohort),
+        "audit": [
+            len(study.records.list(k, cohort.name)) for k in ("audit_sample", "audit_scores")
+        ],
         "simulated": study.is_simulated(cohort),
     }
 

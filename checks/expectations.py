@@ -42,6 +42,14 @@ def unmet(frame: "pd.DataFrame", key: Sequence[str], expected: Sequence[Expect])
     return lines
 
 
+def warm_up() -> None:
+    """Does the set-up that the first check in a process would otherwise wait for."""
+    import pandas as pd
+
+    expect = Expect("ExpectColumnValuesToBeUnique", {"column": "id"}, "")
+    unmet(pd.DataFrame({"id": ["only"]}), ["id"], [expect])
+
+
 def _about(frame: "pd.DataFrame", row: int, key: Sequence[str], expect: Expect) -> str:
     name = ", ".join(f"{column} {frame.at[row, column]}" for column in key)
     column = expect.arguments.get("column")

@@ -15,7 +15,7 @@ from hypocast.study.study import open_study
 @click.command("doctor")
 @study_option
 def command(root: Path) -> None:
-    """It checks keys, model ids, structured output and that no tool is used, and says what to fix."""
+    """It checks keys, model ids, structured output and that tools are off."""
     with open_study(root) as study, console(stderr=True).status("Asking"):
         findings = asyncio.run(examine_study(study))
     for finding in findings:

@@ -1,4 +1,4 @@
-"""Filling a cohort from papers: keep what stands, withdraw what fell, and take the next in order."""
+"""Filling a cohort from papers: keep what stands, withdraw what fell, take the next in order."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence

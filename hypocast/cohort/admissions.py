@@ -1,4 +1,4 @@
-"""Admissions and withdrawals in the ledger. They keep a task in place while models and prompts move on."""
+"""Admissions and withdrawals. They keep a task in place while models and prompts move on."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ def holders(records: Records, cohorts: Iterable[str], rehearsal: int | None) -> 
 
 
 def rejections(records: Records, cohort: str, rehearsal: int | None) -> dict[str, Exclusion]:
-    """Why papers were passed over. A full cohort does not read them again, so the log needs this."""
+    """Why papers were passed over, for the log: a full cohort does not read them again."""
     bodies = (record.body for record in records.list(_REJECTION, cohort))
     return {
         body["paper_id"]: Exclusion(body["reason"], body["detail"])

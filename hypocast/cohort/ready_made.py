@@ -1,4 +1,4 @@
-"""Admitting tasks that people wrote. Leaks and dates exclude as for any task; the reviewer only warns."""
+"""Admitting tasks that people wrote. Copied phrases and dates exclude; the reviewer only warns."""
 
 from collections.abc import Sequence
 

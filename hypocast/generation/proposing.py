@@ -1,4 +1,4 @@
-"""Taking one brief through a scheme's stages. Each stage is a stored call, so a run resumes there."""
+"""Taking one brief through a scheme's stages. Each is a stored call, so a run resumes there."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

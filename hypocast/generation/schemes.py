@@ -1,4 +1,4 @@
-"""A scheme is a folder of templates under `prompts/schemes/`: `1-first.md`, `2-second.md` and so on.
+"""A scheme is a folder of templates in `prompts/schemes/`: `1-first.md`, `2-second.md` and so on.
 
 Every stage but the last answers with notes, which later stages see. The last gives the hypotheses.
 An `extra.md` is repeated before the last stage until the scheme has generated about as many tokens

@@ -3,32 +3,22 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Coroutine
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from hypocast.errors import HypocastError, Unfinished
 from hypocast.files.atomic import replacing
-from hypocast.models.caller import Caller
-from hypocast.models.questions import Guard
 from hypocast.pipeline.checking import RequestGuard
+from hypocast.pipeline.connections import Connections
 from hypocast.pipeline.steps import Node, Pipeline
 from hypocast.pipeline.survey import Survey
-from hypocast.pipeline.work import Inputs, Made, OpenLiterature, Work
+from hypocast.pipeline.work import Inputs, Made, Work
 from hypocast.storage.attempts import CheckRecord, LastAttempt
 from hypocast.storage.store import Stamp
 from hypocast.study.study import Study
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Connections:
-    """The ways out of a study."""
-
-    models: Callable[[Study, Guard], AbstractAsyncContextManager[Caller]]
-    literature: OpenLiterature
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a run would do, found by rehearsing it: the same steps, with nothing sent and nothing kept."""
+"""What a run would do, found by rehearsing the same steps with nothing sent and nothing kept."""
 
 import asyncio
 from collections.abc import Sequence

@@ -47,6 +47,8 @@ class Schedule:
         self._tried: dict[Node, dict[str, str] | None] = {}
         self._launches: Counter[Node] = Counter()
         self._waiting_since: dict[Node, float] = {}
+        self.pending = 0
+        """How many partitions were running or waiting when `ready` last looked."""
 
     def ready(self, survey: Survey, running: Collection[Node]) -> list[Node]:
         """What can start now. Call `launched` for each that does."""
@@ -57,7 +59,7 @@ class Schedule:
         def is_busy(node: Node) -> bool:
             """Whether it runs, is about to, or waits for one that does."""
             if node in known and node not in busy:
-                waits = [source for source in _before(survey, node) if is_busy(source)]
+                waits = [source for source in survey.before(node) if is_busy(source)]
                 due = (not waits or self._starts_early(survey, node, waits)) and self._is_due(
                     survey, node
                 )
@@ -68,6 +70,7 @@ class Schedule:
 
         for node in wanted:
             is_busy(node)
+        self.pending = sum(busy.values())
         return ready
 
     def launched(self, survey: Survey, node: Node) -> None:
@@ -92,12 +95,6 @@ class Schedule:
         return (
             time.monotonic() - self._waiting_since.setdefault(node, time.monotonic()) > _PATIENCE_S
         )
-
-
-def _before(survey: Survey, node: Node) -> list[Node]:
-    follows = node.step.follows(survey.study, node.partition)
-    earlier = [Node(survey.pipeline.maker(asset), partition) for asset, partition in follows]
-    return [source for _, source in survey.upstream(node)] + earlier
 
 
 def _state_of_inputs(survey: Survey, node: Node) -> dict[str, str] | None:

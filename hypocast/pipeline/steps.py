@@ -37,7 +37,7 @@ class Step:
     checks: tuple[Check, ...]
     pays: bool = False
     """Whether it calls models, so that `plan` must rehearse it."""
-    stand_in: Callable[[Work], Made] | None = None
+    stand_in: Callable[[Work], Awaitable[Made]] | None = None
     """A result of the usual size, for `plan` to go on with where the literature is not stored."""
     enabled: Callable[[Study, Partition], bool] = lambda study, partition: True
     """A partition that is switched off is not made, and is no input to anything."""
@@ -47,6 +47,10 @@ class Step:
     @property
     def name(self) -> str:
         return self.outputs[0].name
+
+    @property
+    def job_name(self) -> str:
+        return f"make_{self.name}"
 
 
 @dataclass(frozen=True)

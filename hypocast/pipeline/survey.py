@@ -55,6 +55,12 @@ class Survey:
             and (need.only is None or need.only(self.study, node.partition, source.partition))
         ]
 
+    def before(self, node: Node) -> list[Node]:
+        """What a run lets end before it starts this partition."""
+        follows = node.step.follows(self.study, node.partition)
+        earlier = [Node(self.pipeline.maker(asset), partition) for asset, partition in follows]
+        return [source for _, source in self.upstream(node)] + earlier
+
     def stamp(self, node: Node) -> Stamp | None:
         """Of the last output to be written, which therefore speaks for the step."""
         return self.study.store.stamp(node.step.outputs[-1], node.partition)

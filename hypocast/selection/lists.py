@@ -14,7 +14,7 @@ from hypocast.storage.schema import Range, Table
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """One hypothesis under one rule. Hypotheses that the rule's members were not put have no row."""
+    """One hypothesis under one rule. One that was never put to the rule's members has no row."""
 
     hypothesis_id: Annotated[str, "The hypothesis."]
     rule: Annotated[str, "The rule's name."]

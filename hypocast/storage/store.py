@@ -65,6 +65,19 @@ class Store:
         """Replaces the partition whole. Rows are sorted, so equal rows are equal content."""
         text = table.to_json(sorted(rows, key=table.key_of))
         stamp = Stamp(fingerprint, hashlib.sha256(text).hexdigest(), len(rows), note, files)
+        self._write(table, partition, text, stamp, calls)
+        return stamp
+
+    def _write(
+        self,
+        table: Table[Any],
+        partition: Partition,
+        text: bytes,
+        stamp: Stamp,
+        calls: Collection[str],
+    ) -> None:
+        metadata = {"calls": " ".join(sorted(calls)), "stamp": _STAMP.dump_json(stamp).decode()}
+        pairs = ", ".join(f"{key}: {sql_text(value)}" for key, value in metadata.items())
         structure = json.dumps([{column.name: column.sql_type for column in table.columns}])
         cohort = f"{sql_text(partition.cohort)} AS cohort, " if partition.cohort else ""
         target = self.path(table, partition)
@@ -72,9 +85,8 @@ class Store:
             try:
                 cursor.execute(
                     f"COPY (SELECT {cohort}unnest(from_json_strict(?, {sql_text(structure)}), "
-                    f"max_depth := 2)) TO {sql_text(str(aside))} (FORMAT parquet, COMPRESSION zstd, "
-                    f"USE_TMP_FILE false, KV_METADATA {{calls: {sql_text(' '.join(sorted(calls)))}, "
-                    f"stamp: {sql_text(_STAMP.dump_json(stamp).decode())}}})",
+                    f"max_depth := 2)) TO {sql_text(str(aside))} (FORMAT parquet, "
+                    f"COMPRESSION zstd, USE_TMP_FILE false, KV_METADATA {{{pairs}}})",
                     [text.decode()],
                 )
             except duckdb.IOException as error:
@@ -82,7 +94,6 @@ class Store:
                     f"Could not write {target}: {error}. Nothing was lost: free some space or "
                     "fix the folder's permissions, and run again."
                 ) from error
-        return stamp
 
     def read(self, table: Table[Row], partition: Partition) -> list[Row]:
         source = sql_path(self.path(table, partition))

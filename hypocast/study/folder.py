@@ -8,6 +8,7 @@ from hypocast.errors import InputError
 from hypocast.files.atomic import replacing
 
 FORMAT_VERSION = 1
+STUDY_VARIABLE = "HYPOCAST_STUDY"
 
 
 @dataclass(frozen=True)

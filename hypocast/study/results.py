@@ -15,8 +15,7 @@ from hypocast.pipeline.work import Inputs
 from hypocast.results import Design, Results, rows
 from hypocast.selection.freezing import frozen_rules
 from hypocast.storage.schema import Row, Table
-from hypocast.study.audits import audit_rows
-from hypocast.study.cohorts import Cohort
+from hypocast.study.cohorts import Cohort, supplied_rows
 from hypocast.study.roles import cohort_panels, members
 from hypocast.study.study import Study
 
@@ -34,22 +33,24 @@ RESULT_TABLES: tuple[Table[Any], ...] = (
 
 
 def cohort_results(study: Study, cohort: Cohort, inputs: Inputs) -> Results:
+    # Imported here because SciPy takes longer to load than `status` takes to answer.
+    from hypocast.statistics.audit import with_audit
+
     def read(table: Table[Row]) -> list[Row]:
         return inputs.read(table, cohort.name)
 
-    hypotheses = _as(rows.HYPOTHESES, read(GENERATIONS))
-    present = {each.hypothesis_id for each in hypotheses}
-    return Results(
+    results = Results(
         design=cohort_design(study, cohort),
         models=cohort_models(study, cohort),
         tasks=_tasks(inputs, cohort),
-        hypotheses=hypotheses,
+        hypotheses=_as(rows.HYPOTHESES, read(GENERATIONS)),
         sets=_as(rows.SETS, read(GENERATION_SETS), generated_tokens="output_tokens"),
         verdicts=_as(rows.VERDICTS, read(VERDICTS)),
         predictions=_as(rows.PREDICTIONS, read(PREDICTIONS)),
         random_control=_as(rows.RANDOM_CONTROL, read(RANDOM_CONTROL), item_id="hypothesis_id"),
-        audit=[row for row in audit_rows(study.records, cohort) if row.hypothesis_id in present],
+        audit=supplied_rows(study.records, cohort, rows.AUDIT),
     )
+    return with_audit(study.records, results)
 
 
 def cohort_design(study: Study, cohort: Cohort) -> Design:

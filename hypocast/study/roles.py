@@ -1,13 +1,14 @@
 """Who takes part in a cohort, and who may be asked about what."""
 
 from hypocast.judging.panels import Panels, frozen_judges, panels_for
+from hypocast.settings.study import Settings
 from hypocast.storage.partitions import Partition
 from hypocast.study.cohorts import Cohort, Role
 from hypocast.study.study import Study
 
 
 def members(study: Study, cohort: Cohort, role: Role) -> tuple[str, ...]:
-    """Everyone with a partition in this role: those in `roles`, and those whose rows were supplied."""
+    """Everyone with a partition in this role: those in `roles`, and those who came with it."""
     return tuple(dict.fromkeys((*cohort.supplied_by(role), *_askable(study, cohort, role))))
 
 
@@ -43,6 +44,13 @@ def cohort_methods(study: Study, cohort: Cohort, generator: str) -> tuple[str, .
     if cohort.added and generator in cohort.supplied_by("generator"):
         return cohort.added.methods
     return methods(study, cohort)
+
+
+def models_in_roles(settings: Settings) -> list[str]:
+    """Those that may be called."""
+    holders = ([each] if isinstance(each, str) else each or () for _, each in settings.roles)
+    names = dict.fromkeys(name for each in holders for name in each)
+    return [name for name in names if not settings.models[name].retired]
 
 
 def identity(study: Study, model: str | None) -> object:

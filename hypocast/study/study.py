@@ -44,10 +44,7 @@ class Study:
     records: Records
     """The ledger's facts. `plan` swaps in a copy that keeps nothing, so always write here."""
     store: Store
-
-    @property
-    def attempts(self) -> Attempts:
-        return Attempts(self.folder.attempts)
+    attempts: Attempts
 
     @cached_property
     def cohorts(self) -> dict[str, Cohort]:
@@ -142,4 +139,5 @@ def open_study(root: Path, connection: duckdb.DuckDBPyConnection | None = None) 
             ledger=ledger,
             records=ledger.records,
             store=Store(folder.tables, connection or stack.enter_context(duckdb.connect())),
+            attempts=Attempts(folder.attempts),
         )

@@ -20,17 +20,17 @@ literature:
                      europepmc_authors, crossref_search, openalex_search]
 
 # The name is the partition key: one entry for each model version. Generators and predictors need
-# a cutoff. To set a budget, give each model its vendor's price in dollars per million tokens,
-# like this: price: {input: 5, output: 25}
+# a cutoff. Prices are dollars per million tokens as of December 2026: check them before you spend.
+# Google is retiring gemini-4-argon. If `hypocast doctor` cannot reach it, name its successor.
 models:
-  gpt-6-astra: {vendor: openai, api: openai-responses, id: gpt-6-astra, cutoff: 2026-04-30}
-  gpt-5.6-sol: {vendor: openai, api: openai-responses, id: gpt-5.6-sol}
-  gpt-5.6-terra: {vendor: openai, api: openai-responses, id: gpt-5.6-terra}
-  claude-opus-5.5: {vendor: anthropic, api: anthropic, id: claude-opus-5-5, cutoff: 2026-06}
-  claude-sonnet-5.5: {vendor: anthropic, api: anthropic, id: claude-sonnet-5-5, cutoff: 2026-06}
-  grok-4.5: {vendor: xai, api: openai-chat, id: grok-4.5, cutoff: 2026-01}
-  grok-4.7: {vendor: xai, api: openai-chat, id: grok-4.7}
-  gemini-4-argon: {vendor: google, api: openai-chat, id: gemini-4-argon, cutoff: 2026-03}
+  gpt-6-astra: {vendor: openai, api: openai-responses, id: gpt-6-astra, cutoff: 2026-04-30, price: {input: 10, output: 50}}
+  gpt-5.6-sol: {vendor: openai, api: openai-responses, id: gpt-5.6-sol, price: {input: 5, output: 30}}
+  gpt-5.6-terra: {vendor: openai, api: openai-responses, id: gpt-5.6-terra, price: {input: 2, output: 12}}
+  claude-opus-5.5: {vendor: anthropic, api: anthropic, id: claude-opus-5-5, cutoff: 2026-06, price: {input: 4, output: 20}}
+  claude-sonnet-5.5: {vendor: anthropic, api: anthropic, id: claude-sonnet-5-5, cutoff: 2026-06, price: {input: 2, output: 10}}
+  grok-4.5: {vendor: xai, api: openai-chat, id: grok-4.5, cutoff: 2026-01, price: {input: 2, output: 6}}
+  grok-4.7: {vendor: xai, api: openai-chat, id: grok-4.7, price: {input: 2, output: 6}}
+  gemini-4-argon: {vendor: google, api: openai-chat, id: gemini-4-argon, cutoff: 2026-03, price: {input: 4, output: 20}}
 
 roles:
   task_writer: gpt-5.6-sol
@@ -55,5 +55,5 @@ selection:
   panel: [claude-sonnet-5.5, gpt-6-astra, gemini-4-argon, grok-4.5]
   chosen_on: [{cohort: 2026-autumn, generators: [gpt-6-astra]}]
 
-# A cap on all spending, calls in flight included. It needs every model's price.
-# budget_usd: 500
+# A cap on all spending, calls in flight included. The run stops there, and goes on when it is raised.
+budget_usd: 500
