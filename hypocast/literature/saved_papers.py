@@ -24,17 +24,8 @@ def read_saved_papers(path: Path) -> Iterator[Paper]:
     Origins give the file's name without its folder, so a study reads the same wherever it lies.
 
     Raises:
-        InputError: The file is missing, too large, in no known format, without records, or has
-            an ambiguous date.
+        InputError: The file is missing, too large, in no known format, or has an ambiguous date.
     """
-    papers = _read_file(path)
-    if (first := next(papers, None)) is None:
-        raise InputError(f"{path.name} holds no papers. Check the search, and save it again.")
-    yield first
-    yield from papers
-
-
-def _read_file(path: Path) -> Iterator[Paper]:
     with open_saved(path, STREAMED_FILE_LIMIT) as stream:
         head = stream.read(_HEAD)
     if head.decode(wide_encoding(head) or "utf-8", "ignore").lstrip("\ufeff \t\r\n")[:1] == "<":
@@ -58,6 +49,8 @@ def _read_whole(data: bytes, name: str) -> Iterable[Paper]:
 
 def _read_rows(grids: Sequence[Grid], lines: Iterable[str], name: str) -> Iterable[Paper]:
     sheet = find_paper_table(grids)
+    if sheet is not None and not len(sheet):
+        raise InputError(f"{name} has a header but no papers. Export them again.")
     if sheet is not None and (len(sheet.header) > 1 or not sheet.fields & {"pmid", "doi"}):
         return read_paper_table(sheet)
     # Under a lone heading such as "PMID", people mix kinds of id and put several on a line.
