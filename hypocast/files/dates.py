@@ -13,8 +13,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
-from dateutil import parser as dateutil_parser
-
 DayOrder = Literal["day-first", "month-first"]
 Precision = Literal["day", "month", "year"]
 
@@ -45,8 +43,9 @@ _FILLER = re.compile(
 )
 _SEASON = re.compile(r"\b(?:spring|summer|fall|autumn|winter)\b")
 _CLOCK = re.compile(
-    r"(?:(?<=\d)t|,? (?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
-    r"(?: ?(?:z|utc|gmt))?(?: ?[+-]\d\d?(?::?\d\d)?)?)$"
+    r"(?:(?<=\d)t|,? (?:at )?)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?)"
+    r"(?: ?(?P<half>[ap]m))?(?: ?(?:z|utc|gmt))?"
+    r"(?: ?(?P<sign>[+-])(?P<zone_hours>\d\d?)(?::?(?P<zone_minutes>\d\d))?)?$"
 )
 _SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -108,14 +107,16 @@ def parse_moment(text: str, order: DayOrder | None = None) -> datetime:
     written = _tidy(text)
     if _SERIAL.fullmatch(written):
         return _from_serial(written)
-    midnight = datetime.combine(parse_period(text, order).first, time(), UTC)
+    day = parse_period(text, order).first
     clock = _CLOCK.search(written)
     if not clock:
-        return midnight
-    # dateutil reverses the sign of "UTC+3", as POSIX does and people do not.
-    time_of_day = re.sub(r"(?:utc|gmt) ?(?=[+-])", "", clock[1]).upper()
+        return datetime.combine(day, time(), UTC)
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + (12 if clock["half"] == "pm" else 0)
+    zone = f"{clock['sign'] or '+'}{clock['zone_hours'] or 0:0>2}:{clock['zone_minutes'] or '00'}"
     try:
-        return dateutil_parser.parse(time_of_day, default=midnight).astimezone(UTC)
+        return datetime.fromisoformat(f"{day}T{hour:02}{clock['rest']}{zone}").astimezone(UTC)
     except ValueError:
         raise ValueError("has no valid time of day; write it as YYYY-MM-DD HH:MM") from None
 

@@ -76,10 +76,24 @@ def test_a_column_settles_the_order_only_if_it_agrees_with_itself(column, order)
 
 
 @pytest.mark.parametrize(
-    "text", ["2026-08-15 12:00", "2026-08-15T15:00+03:00", "15 Aug 2026 3:00 pm UTC+3", "46249.5"]
+    "text",
+    [
+        "8/15/2026 12:00 PM",
+        "15.08.2026 6:30:00.000-0530",
+        "2026-08-15T12:00:00Z",
+        "2026-08-15 12:00",
+        "2026-08-15T15:00+03:00",
+        "15 Aug 2026 3:00 pm UTC+3",
+        "46249.5",
+    ],
 )
 def test_moments_are_in_utc(text):
     assert parse_moment(text) == datetime(2026, 8, 15, 12, tzinfo=UTC)
+
+
+def test_an_impossible_time_is_refused():
+    with pytest.raises(ValueError, match="no valid time of day"):
+        parse_moment("2026-08-15 25:00")
 
 
 @settings(derandomize=True, deadline=None, database=None)
