@@ -147,11 +147,6 @@ class Calls:
     def quarantined_keys(self) -> set[str]:
         return {key for (key,) in self._database.execute("SELECT key FROM quarantine")}
 
-    def withdrawn_keys(self) -> set[str]:
-        """Those quarantined by a person. Whatever rested on one is to be made again."""
-        sql = "SELECT key FROM quarantine WHERE automatic = 0"
-        return {key for (key,) in self._database.execute(sql)}
-
     def is_withdrawn(self, key: str) -> bool:
         """Whether a person has quarantined the call, so that its question is to be asked anew."""
         sql = "SELECT 1 FROM quarantine WHERE key = ? AND automatic = 0"

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -54,6 +54,7 @@ class Leases:
         self._commits = commits
         self._queues = NamedLocks()
         self._released: set[str] = set()
+        self._abandoned: list[Claim] = []
 
     @asynccontextmanager
     async def hold(self, claim: Claim) -> AsyncIterator[Outcome]:
@@ -62,9 +63,11 @@ class Leases:
             yield await self._wait_for(claim)
         finally:
             if claim.ticket not in self._released:
-                # If this fails too, the lease lapses with the connection.
-                with suppress(LedgerUnavailable):
+                try:
                     await self._commits.submit(lambda: self._delete(claim), durable=False)
+                except LedgerUnavailable:
+                    # It lapses with the connection, or when it is next in this process's way.
+                    self._abandoned.append(claim)
             self._released.discard(claim.ticket)
 
     async def settle(self, claim: Claim, store: Callable[[], None]) -> None:
@@ -96,6 +99,8 @@ class Leases:
             pause = min(pause * 2, _LONGEST_PAUSE_S)
 
     def _try_again(self, claim: Claim) -> Outcome:
+        for abandoned in self._abandoned:
+            self._delete(abandoned)
         others = "SELECT DISTINCT holder FROM leases WHERE holder <> ?"
         for (holder,) in self._database.execute(others, [self._database.holder]):
             if not self._database.is_alive(holder):

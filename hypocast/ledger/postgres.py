@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import psycopg2
-from psycopg2.extensions import connection, parse_dsn
+from psycopg2.extensions import connection, make_dsn, parse_dsn
 
 from hypocast.errors import InputError
 from hypocast.ledger.database import Database, LedgerUnavailable, Row
@@ -17,7 +17,7 @@ _SESSION = (
     "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; "
     "SET default_transaction_isolation = 'read committed'"
 )
-_CLIENT = {"connect_timeout": 10, "keepalives_idle": 30, "client_encoding": "UTF8"}
+_CLIENT = {"connect_timeout": "10", "keepalives_idle": "30", "client_encoding": "UTF8"}
 
 
 class PostgresDatabase(Database):
@@ -42,7 +42,7 @@ class PostgresDatabase(Database):
 
     def _connect(self) -> connection:
         try:
-            opened: connection = psycopg2.connect(**(_CLIENT | self._address))
+            opened: connection = psycopg2.connect(make_dsn(**(_CLIENT | self._address)))
             opened.autocommit = True
             with opened.cursor() as cursor:
                 cursor.execute(f"{_SESSION}; SELECT pg_advisory_lock({self.holder})")

@@ -59,6 +59,9 @@ class Records:
         RECORDS.append(self._database, Record(seq, kind, scope, key, dict(body), datetime.now(UTC)))
         return RECORDS.select(self._database, "seq = ?", [seq])[0]
 
+    def after(self, seq: int, kind: str) -> list[Record]:
+        return RECORDS.select(self._database, "kind = ? AND seq > ?", [kind, seq])
+
     def list(self, kind: str, scope: str | None = None) -> list[Record]:
         """In the order of writing."""
         if scope is None:

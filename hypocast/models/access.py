@@ -7,8 +7,8 @@ from hypocast.errors import InputError
 from hypocast.models.endpoints import Endpoint, endpoint_of, entry_of
 from hypocast.settings.study import Settings
 
-# Anything shorter is a placeholder for a local server, and may be an ordinary word.
-_SHORTEST_KEY = 12
+# Local servers are given keys like "none" or "1234", which a model's answer may hold as well.
+_PLACEHOLDER = re.compile(r".{0,5}|[A-Za-z]{0,15}|\d{0,15}")
 
 
 def api_key(endpoint: Endpoint, secrets: Mapping[str, str]) -> str:
@@ -43,6 +43,6 @@ def missing_keys(
 
 
 def without_key(text: str, key: str) -> str:
-    if len(key) < _SHORTEST_KEY:
+    if _PLACEHOLDER.fullmatch(key):
         return text
     return text.replace(key, "(key)").replace(key.replace("/", r"\/"), "(key)")

@@ -4,25 +4,31 @@ from collections import defaultdict
 from datetime import UTC, datetime
 
 from hypocast.errors import BudgetReached
-from hypocast.ledger.calls import Calls
+from hypocast.ledger.ledger import Ledger
 from hypocast.settings.models import Price
 from hypocast.settings.study import Settings
+
+_TIMED_OUT = "timed_out_call"
 
 
 def cost_usd(price: Price, input_tokens: float, output_tokens: float) -> float:
     return (input_tokens * price.input + output_tokens * price.output) / 1e6
 
 
-def most_output_tokens(max_tokens: int, host: str | None) -> int:
-    """xAI's cap leaves out reasoning, for which as much again is allowed."""
-    return max_tokens * (2 if host == "xai" else 1)
+def most_usd(price: Price | None, request: str, max_tokens: int, host: str | None) -> float | None:
+    """The most that a call could cost. No token is shorter than a byte of the request."""
+    if price is None:
+        return None
+    # xAI's cap leaves out reasoning, for which as much again is allowed.
+    return cost_usd(price, len(request.encode()), max_tokens * (2 if host == "xai" else 1))
 
 
 class Budget:
-    def __init__(self, settings: Settings, calls: Calls) -> None:
+    def __init__(self, settings: Settings, ledger: Ledger) -> None:
         self._settings = settings
-        self._calls = calls
-        self._read_up_to = 0
+        self._ledger = ledger
+        self._last_call = 0
+        self._last_timeout = 0
         self._by_month: dict[str, float] = defaultdict(float)
         self._unpriced: set[tuple[str, str]] = set()
 
@@ -33,6 +39,11 @@ class Budget:
     def require_price(self, model: str) -> None:
         if self.is_capped and self._settings.models[model].price is None:
             raise BudgetReached(_needs_price([model]))
+
+    def charge_timeout(self, model: str, call_key: str, reserved_usd: float) -> None:
+        """A vendor may finish and bill a call that nobody waits for any more."""
+        body = {"call_key": call_key, "reserved_usd": reserved_usd}
+        self._ledger.records.append(_TIMED_OUT, model, body)
 
     def obstacle(self, needed_usd: float) -> str | None:
         """Why so much more cannot be spent. Exact when asked inside a ledger transaction."""
@@ -49,15 +60,18 @@ class Budget:
         ):
             if cap is not None and spent + needed_usd > cap:
                 return (
-                    f"The budget is reached: {_usd(spent)} of {_usd(cap)} is spent{period}, and the "
-                    f"next call could cost {_usd(needed_usd)}. Raise `{setting}` in study.yaml and "
-                    "run again: every answer so far is kept."
+                    f"The budget is reached: {_usd(spent)} of {_usd(cap)} is spent{period}, and "
+                    f"the next call could cost {_usd(needed_usd)}. Raise `{setting}` in study.yaml "
+                    "and run again: every answer so far is kept."
                 )
         return None
 
     def _catch_up(self) -> None:
-        for charge in self._calls.charges(self._read_up_to):
-            self._read_up_to = charge.seq
+        for timeout in self._ledger.records.after(self._last_timeout, _TIMED_OUT):
+            self._last_timeout = timeout.seq
+            self._by_month[f"{timeout.recorded_at:%Y-%m}"] += timeout.body["reserved_usd"]
+        for charge in self._ledger.calls.charges(self._last_call):
+            self._last_call = charge.seq
             entry = self._settings.models.get(charge.model)
             if charge.usd is not None:
                 self._by_month[charge.month] += charge.usd

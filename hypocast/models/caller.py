@@ -42,7 +42,7 @@ class Caller(Replayer):
         self._guard = guard
         self._progress = progress
         self._tries = tries
-        self._budget = Budget(settings, ledger.calls)
+        self._budget = Budget(settings, ledger)
         self._senders: dict[str, Sender] = {}
         self._throttles: dict[str, Throttle] = {}
         self._asking = NamedLocks()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import aiohttp
@@ -27,6 +28,8 @@ _LIMITS = httpx2.Limits(max_connections=0, keepalive_expiry=4)
 
 @dataclass(frozen=True)
 class Exchange:
+    request: str
+    sent_at: datetime
     status: int
     headers: Mapping[str, str]
     text: str
@@ -69,6 +72,7 @@ class Connection:
         self._key = key
 
     async def send(self, body: str, call_key: str, timeout_s: float) -> Exchange | Failure:
+        sent_at = datetime.now(UTC)
         try:
             async with asyncio.timeout(timeout_s):
                 response = await self._client.post(
@@ -87,7 +91,8 @@ class Connection:
         text = response.content.decode(errors="replace")
         if response.headers.get("content-type", "").startswith("text/event-stream"):
             text = join_stream(text)
-        return Exchange(response.status_code, response.headers, without_key(text, self._key))
+        text = without_key(text, self._key)
+        return Exchange(body, sent_at, response.status_code, response.headers, text)
 
     async def close(self) -> None:
         await self._client.close()

@@ -73,7 +73,8 @@ def endpoint_of(settings: Settings, model: str) -> Endpoint:
     if entry.simulated:
         root = (settings.simulator.url or EMBEDDED_URL).rstrip("/")
         nearby = _is_loopback(_hostname(root, "simulator.url"))
-        return Endpoint(url=f"{root}/{entry.vendor}/v1", host=own and own.name, nearby=nearby)
+        habits = own.name if own else None
+        return Endpoint(url=f"{root}/{entry.vendor}/v1", host=habits, nearby=nearby)
     url = (entry.base_url or (own.url if own else "")).strip().rstrip("/")
     if not url:
         raise InputError(
@@ -85,8 +86,8 @@ def endpoint_of(settings: Settings, model: str) -> Endpoint:
         url += "/v1"
     for host in HOSTS.values():
         if hostname == urlsplit(host.url).hostname:
-            key_name = entry.api_key_env or host.key_name
-            return Endpoint(url=url, host=host.name, key_name=key_name, needs_key=True)
+            required = entry.api_key_env or host.key_name
+            return Endpoint(url=url, host=host.name, key_name=required, needs_key=True)
     nearby = _is_loopback(hostname)
     # A vendor's key goes to another machine only if the entry names it: anyone can host a model.
     key_name = entry.api_key_env or (own.key_name if own and nearby else None)

@@ -49,7 +49,8 @@ def _after_reasoning(text: str) -> str:
 
 def _last_answer(text: str, fields: set[str]) -> Json:
     """The last object with any of the answer's fields. If it is broken, no draft stands in."""
-    answer, answer_end, position = None, 0, 0
+    answer: Json | None = None
+    answer_end = position = 0
     while start := _OBJECT_START.search(text, position):
         try:
             found, position = _DECODER.raw_decode(text, start.start())

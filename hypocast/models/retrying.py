@@ -56,10 +56,14 @@ class Retries:
                 what = "does not serve the model"
                 fix = f"Check `id`, `api` and `base_url` in {entry}, or set `retired: true`"
             case Cause.BAD_REQUEST:
-                what, fix = "rejects a request", f"Check `effort` and `max_tokens` in {entry}"
+                what = "rejects a request"
+                fix = (
+                    f"If the model needs `effort: omit` or a lower `max_tokens`, set it in {entry}"
+                )
             case _:
                 return None
         kind = Unfinished if failure.cause is Cause.BAD_REQUEST else VendorStopped
         return kind(
-            f"{self.model}: {self.endpoint.label} {what} ({failure.problem}). {fix}, then run again."
+            f"{self.model}: {self.endpoint.label} {what} ({failure.problem}). "
+            f"{fix}, then run again."
         )

@@ -4,7 +4,6 @@ import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from hypocast.digests import digest
 from hypocast.errors import BudgetReached, HypocastError, InputError, Outage, VendorStopped
@@ -12,19 +11,18 @@ from hypocast.ledger.calls import Call
 from hypocast.ledger.database import LedgerUnavailable
 from hypocast.ledger.leases import Claim, Outcome
 from hypocast.ledger.ledger import Ledger
-from hypocast.models.budget import Budget, cost_usd, most_output_tokens
-from hypocast.models.connection import Connection, Exchange
+from hypocast.models.budget import Budget, most_usd
+from hypocast.models.connection import Connection
 from hypocast.models.endpoints import Endpoint
 from hypocast.models.evidence import tool_offer
 from hypocast.models.failures import Cause, Failure, failure_of
 from hypocast.models.formats.apis import read_reply, request_body
-from hypocast.models.formats.replies import NoReply, Reply
-from hypocast.models.reading import Reading, read_answer
+from hypocast.models.formats.replies import NoReply
+from hypocast.models.recording import call_of
 from hypocast.models.replaying import Wanted, stored_call
 from hypocast.models.retrying import Retries
 from hypocast.models.throttle import Throttle
 from hypocast.settings.models import ModelSettings
-from hypocast.simulator.messages import SIMULATED_HEADER
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Sender:
 
     def __post_init__(self) -> None:
         self._pool = f"model {digest(self.endpoint.url)[:16]}"
-        self._replies = 0
+        self._outages_in_a_row = 0
         self._stopped_by: HypocastError | None = None
         self._stopped = asyncio.Event()
 
@@ -75,10 +73,8 @@ class Sender:
 
     async def _keep_trying(self, wanted: Wanted, request: str) -> Obtained:
         retries = Retries(self.model, self.endpoint, self.tries)
+        replies = self.throttle.replies
         while True:
-            replies = self._replies
-            if not retries.failed:
-                replies_at_first = replies
             async with self.throttle.slot() as mark:
                 result = await self._try(wanted, request)
                 if isinstance(result, Obtained):
@@ -86,91 +82,51 @@ class Sender:
                 if result.cause is Cause.TOO_FAST:
                     self.throttle.narrow(mark)
             try:
-                wait_s = retries.wait_s(result, others_got_through=self._replies > replies)
+                wait_s = retries.wait_s(result, others_got_through=self.throttle.replies > replies)
             except Outage as outage:
-                if self._replies == replies_at_first:
+                # One call may fail for reasons of its own. Two mean that the model is down.
+                self._outages_in_a_row += 1
+                if self._outages_in_a_row > 1:
                     self._stop(outage)
                 raise
+            replies = self.throttle.replies
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopped.wait(), wait_s)
 
     async def _try(self, wanted: Wanted, request: str) -> Obtained | Failure:
         self._raise_if_stopped()
-        calls = self.ledger.calls
-        output_tokens = most_output_tokens(wanted.order.max_tokens, self.endpoint.host)
-        most_usd = self._most_usd(request, output_tokens) or 0.0
+        calls, cap = self.ledger.calls, wanted.order.max_tokens
+        needed_usd = most_usd(self.entry.price, request, cap, self.endpoint.host) or 0.0
 
         def fits(others_usd: float) -> bool:
-            return self.budget.obstacle(others_usd + most_usd) is None
+            return self.budget.obstacle(others_usd + needed_usd) is None
 
         claim = Claim(
             name=f"call {wanted.key.key}",
             pool=self._pool,
             limit=self.throttle.ceiling,
-            reserved_usd=most_usd,
+            reserved_usd=needed_usd,
             is_moot=lambda: calls.has_any(wanted.key.key, wanted.key.if_simulated),
-            is_affordable=fits if self.budget.is_capped and most_usd else None,
+            is_affordable=fits if self.budget.is_capped and needed_usd else None,
         )
         async with self.ledger.leases.hold(claim) as outcome:
             if outcome is Outcome.MOOT and (call := stored_call(calls, wanted.key)):
                 return Obtained(call, is_new=False)
             if outcome is not Outcome.GRANTED:
-                raise BudgetReached(self.budget.obstacle(most_usd) or "The budget is reached.")
+                raise BudgetReached(self.budget.obstacle(needed_usd) or "The budget is reached.")
             self._raise_if_stopped()
-            sent_at = datetime.now(UTC)
             exchange = await self.connection.send(request, wanted.key.key, self.entry.timeout_s)
             if isinstance(exchange, Failure):
+                if exchange.cause is Cause.TIMEOUT and needed_usd:
+                    self.budget.charge_timeout(self.model, wanted.key.key, needed_usd)
                 return exchange
             try:
                 reply = read_reply(self.entry.api, exchange.status, exchange.text)
             except NoReply:
                 return failure_of(exchange.status, exchange.headers, exchange.text)
             # Nothing is awaited between the reply's arrival and its place in the next commit.
-            new = self._record(wanted, request, sent_at, exchange, reply)
+            new = call_of(wanted, self.entry, self.endpoint, exchange, reply)
             await self.ledger.leases.settle(claim, lambda: calls.add(new))
-        self._replies += 1
+        self._outages_in_a_row = 0
         self.throttle.widen()
         return Obtained(new, is_new=True)
-
-    def _most_usd(self, request: str, output_tokens: int) -> float | None:
-        # No token is shorter than a byte, and the request is written in ASCII.
-        return self.entry.price and cost_usd(self.entry.price, len(request), output_tokens)
-
-    def _record(
-        self, wanted: Wanted, request: str, sent_at: datetime, exchange: Exchange, reply: Reply
-    ) -> Call:
-        question, price = wanted.question, self.entry.price
-        try:
-            reading = read_answer(question, reply)
-        except Exception as error:
-            # The reply is paid for. The error is raised again when the stored call is read.
-            reading = Reading("unreadable", f"reading it failed: {error!r}")
-        simulated = self.entry.simulated or SIMULATED_HEADER in exchange.headers
-        output_tokens = most_output_tokens(wanted.order.max_tokens, self.endpoint.host)
-        cost = None
-        if price and reply.input_tokens is not None and reply.output_tokens is not None:
-            cost = cost_usd(price, reply.input_tokens, reply.output_tokens)
-        return Call(
-            key=wanted.key.if_simulated if simulated else wanted.key.key,
-            role=question.role,
-            model=self.model,
-            cohort=question.cohort,
-            subject=question.subject,
-            kind=question.schema.get("title", ""),
-            attempt=wanted.attempt,
-            api=self.entry.api,
-            status=reading.status,
-            detail=reading.detail,
-            http_status=exchange.status,
-            input_tokens=reply.input_tokens,
-            output_tokens=reply.output_tokens,
-            cost_usd=cost,
-            # A prompt that was turned away at the door generated nothing.
-            reserved_usd=self._most_usd(request, output_tokens if exchange.status == 200 else 0),
-            model_id=reply.model_id,
-            simulated=simulated,
-            sent_at=sent_at,
-            answered_at=datetime.now(UTC),
-            request=request,
-            response=exchange.text,
-        )

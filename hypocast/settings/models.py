@@ -32,11 +32,11 @@ class ModelSettings(Section):
     base_url: str | None = None
     """The service's address, or `simulated`. Defaults to the vendor's own."""
     api_key_env: str | None = None
-    """The environment variable that holds the key. Defaults to the vendor's usual one."""
+    """The environment variable that holds the key. Defaults to the service's usual one."""
     price: Price | None = None
     """Needed for a budget to hold: a model with no price is never taken as free."""
     concurrency: int = Field(16, ge=1)
-    """Calls in flight at the model's endpoint, over all processes of the study."""
+    """Calls in flight at the model's address, over all processes. The lowest written holds."""
     timeout_s: float = Field(1800, gt=0)
     """How long one call may take."""
     effort: Effort | Literal["omit"] | None = None

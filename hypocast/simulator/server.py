@@ -69,22 +69,23 @@ class Server:
         mishap = self._mishap(request, call_key)
         if self.faults.capacity is not None and self.in_flight >= self.faults.capacity:
             mishap = "429"
-        self.in_flight += 1
-        self.peak_in_flight = max(self.peak_in_flight, self.in_flight)
-        try:
-            if mishap != "429":
-                await asyncio.sleep(
-                    self.faults.stall_s if mishap == "timeout" else self.faults.latency_s
-                )
-            response = self._respond(request, mishap)
-        finally:
-            self.in_flight -= 1
+        if mishap != "429":
+            await self._work(self.faults.stall_s if mishap == "timeout" else self.faults.latency_s)
+        response = self._respond(request, mishap)
         dropped = mishap in ("timeout", "cut")
         if self._keep_log:
             self.log.append(Served(request, call_key, None if dropped else response.status))
         if dropped:
             return await _break_off(incoming, response if mishap == "cut" else None)
         return web.Response(status=response.status, body=response.body, headers=response.headers)
+
+    async def _work(self, seconds: float) -> None:
+        self.in_flight += 1
+        self.peak_in_flight = max(self.peak_in_flight, self.in_flight)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self.in_flight -= 1
 
     def _mishap(self, request: Request, call_key: str | None) -> Mishap | None:
         if not self.faults.failing:

@@ -48,7 +48,7 @@ def _tokens(text: str) -> int:
 
 
 def _within_cap(said: Said, cap: int | None) -> Said:
-    """A simulated model thinks less to fit its cap, and is cut off if its text alone is too long."""
+    """A model thinks less to fit its cap, and is cut off if its text alone is too long."""
     if cap is None or _tokens(said.text) + said.reasoning_tokens <= cap:
         return said
     if _tokens(said.text) <= cap:
