@@ -1,0 +1,1 @@
+"""Claims that a paper confirms or contradicts, and forecasts of which are which."""
