@@ -65,13 +65,11 @@ class RepeatedChoice:
             return None
         if metric is self._objective:
             value = _point_632_plus(own[0], left_out, metric.of(self._draws.by_chance())[0, 0])
-            variance, trials = errors.var(), metric.trials(self._where_chosen).mean()
         else:
             value = own[0] - errors.mean()
-            variance, trials = _finite(own).var(), metric.trials(self._draws)[0, 0]
-        span = 1 - metric.least
+        span, trials = 1 - metric.least, metric.trials(self._draws)[0, 0]
         share = min(1.0, max(0.0, (value - metric.least) / span))
-        low, high = _wilson(share, _effective_trials(share, variance / span**2, trials, tasks))
+        low, high = _wilson(share, _effective_trials(share, _finite(own / span).var(), trials))
         return Honest(*(float(metric.least + span * end) for end in (share, low, high)))
 
 
@@ -100,18 +98,14 @@ def _point_632_plus(naive: float, left_out: float, chance: float) -> float:
     return naive + weight * (left_out - naive)
 
 
-def _effective_trials(share: float, variance: float, trials: float, tasks: int) -> float:
-    """How many independent trials would have this variance, as in Korn and Graubard's interval.
+def _effective_trials(share: float, variance: float, trials: float) -> float:
+    """How many independent trials would vary as much as the chosen rule does over resamples.
 
-    Fewer, by Student's quantile, when few tasks went into the variance. Never more than there
-    are: a short list that happens to hold only matches shows no variance, and is not certain.
+    As in Korn and Graubard's interval, never more than there are: a short list that happens to
+    hold only matches shows no variance, and is not certain for that.
     """
-    from scipy.special import stdtrit
-
     binomial = share * (1 - share)
-    if not (binomial and variance):
-        return trials
-    return min(trials, binomial / variance * (_Z / float(stdtrit(tasks - 1, 0.975))) ** 2)
+    return min(trials, binomial / variance) if binomial and variance else trials
 
 
 def _wilson(share: float, trials: float) -> tuple[float, float]:
