@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hypocast.concurrency import finish_all
-from hypocast.errors import InputError
+from hypocast.errors import InputError, Outage
 from hypocast.literature.merging import completed, merge_duplicates
 from hypocast.literature.papers import Paper
 from hypocast.literature.saved_papers import read_saved_papers
@@ -27,7 +27,7 @@ async def gather_candidates(
     """
     if cohort.papers:
         saved = (paper for name in cohort.papers for paper in read_saved_papers(root / name))
-        return merge_duplicates(await _completed(merge_duplicates(saved), services))
+        return await _with_gaps_filled(merge_duplicates(saved), services)
     if cohort.window is None:
         raise InputError("A cohort needs a `window` to search, or saved `papers`.")
     return merge_duplicates(await _searched(cohort.window, literature, services))
@@ -49,6 +49,18 @@ def _has_gaps(paper: Paper) -> bool:
     """PubMed's own record has nothing more to fetch, even when it has no abstract."""
     is_whole = paper.from_pubmed or (paper.title and paper.abstract and paper.first_public)
     return bool(paper.pmid or paper.doi) and not is_whole and not paper.problem
+
+
+async def _with_gaps_filled(papers: Sequence[Paper], services: Services) -> list[Paper]:
+    try:
+        return merge_duplicates(await _completed(papers, services))
+    except Outage as outage:
+        wanting = [paper for paper in papers if _has_gaps(paper)]
+        raise Outage(
+            f"Saved records that lack a title, an abstract or a date could not be completed "
+            f"({len(wanting)}, the first at {wanting[0].origin}). Run again later, or fill them "
+            f"in. {outage}"
+        ) from outage
 
 
 async def _completed(papers: Sequence[Paper], services: Services) -> list[Paper]:

@@ -51,8 +51,13 @@ def clearance(
 def _versions(
     paper: Paper, checks: Sequence[PreprintCheck], cohort: CohortSettings
 ) -> list[Version]:
-    # The record's own links count even in a study that requires no source.
-    cited = [Version(match_id(work), "linked", work.posted) for work in linked_works(paper)]
+    # The record's own links count even if PubMed is not asked. If it is, it dates the bare ones.
+    traced = any(check.source == "pubmed" for check in checks)
+    cited = [
+        Version(match_id(work), "linked", work.posted)
+        for work in linked_works(paper)
+        if work.posted or not traced
+    ]
     found = [version for check in checks for version in check.found]
     overruled = {
         _spelling(match)
@@ -62,7 +67,7 @@ def _versions(
     }
     return [
         version
-        for version in one_each([*(each for each in cited if each.posted or not checks), *found])
+        for version in one_each([*cited, *found])
         if _is_certain(version) or _spelling(version.match_id) not in overruled
     ]
 
@@ -84,7 +89,7 @@ def _against(
         return "excluded", "early_preprint", detail
     if sources := [check.source for check in checks if check.retracted]:
         return "excluded", "retracted", f"Retracted, according to {', '.join(sources)}."
-    if early and checks:
+    if early:
         listed = "; ".join(
             f"{each.match_id} ({each.posted or 'undated'}, {_finders(each, checks)})"
             for each in early
@@ -112,9 +117,8 @@ def _progress(
     silent = [
         f"{source}: {by_source[source].evidence if source in by_source else 'not asked.'}"
         for source in required
-        if source not in by_source or by_source[source].status == "unknown"
+        if source not in by_source or not by_source[source].finished
     ]
-    silent += [f"{each.match_id} is undated." for each in versions if each.posted is None]
     if silent:
         return "unknown", "check_unfinished", " ".join(silent)
     if versions:

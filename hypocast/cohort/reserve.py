@@ -81,7 +81,7 @@ def _stop_if_many_unknown(
         row.source: row.evidence
         for paper_id in unknown
         for row in checks[paper_id]
-        if row.status == "unknown"
+        if not row.finished
     }
     raise Outage(
         f"The preprint check is unknown for {len(unknown)} of {len(states)} papers, so the cohort "

@@ -17,7 +17,7 @@ from hypocast.literature.preprints.versions import (
     match_id,
     one_each,
 )
-from hypocast.literature.preprints.ways import WAYS, Sighting
+from hypocast.literature.preprints.ways import WAYS, Sighting, saved_links
 from hypocast.literature.services import Services
 from hypocast.literature.services.fetcher import noting_retrievals
 from hypocast.literature.services.works import Work
@@ -31,9 +31,7 @@ class PreprintCheck:
 
     paper_id: Annotated[str, "The paper."]
     source: Annotated[PreprintSource, "The way in which it was looked for."]
-    status: Annotated[
-        Literal["found", "none", "unknown"], "`unknown` means that the check was not finished."
-    ]
+    status: Annotated[Literal["found", "none", "unknown"], "`unknown` means that no answer came."]
     match_id: Annotated[str | None, "The earliest version found: its DOI, else an address."] = None
     certainty: Annotated[
         Literal["linked", "sure", "unsure"] | None,
@@ -41,10 +39,15 @@ class PreprintCheck:
     ] = None
     posted: Annotated[date | None, "The day on which that version was first posted."] = None
     versions: Annotated[tuple[str, ...], "Every version found, as 'day certainty id'."] = ()
+    dated: Annotated[bool, "False if an outage hid the day of some first version."] = True
     retracted: Annotated[bool, "Whether the source says that the paper was retracted."] = False
     evidence: Annotated[str, "What was asked and found, or what went wrong."] = ""
     retrieved_at: Annotated[datetime | None, "When the source answered."] = None
     provisional: Annotated[bool, "Whether the source may not have caught up yet."] = False
+
+    @property
+    def finished(self) -> bool:
+        return self.status != "unknown" and self.dated
 
     @property
     def found(self) -> list[Version]:
@@ -64,27 +67,31 @@ async def check_paper(
 ) -> list[PreprintCheck]:
     """One row for each required source. An outage is a row too, and is not raised."""
     return await finish_all(
-        _check(services, paper, source, literature.provisional_days, today)
+        _check(services, paper, source, literature, today)
         for source in dict.fromkeys(literature.preprint_sources)
     )
 
 
 async def _check(
-    services: Services, paper: Paper, source: PreprintSource, provisional_days: int, today: date
+    services: Services,
+    paper: Paper,
+    source: PreprintSource,
+    literature: LiteratureSettings,
+    today: date,
 ) -> PreprintCheck:
     with noting_retrievals() as retrievals:
         try:
-            sighting = await WAYS[source](services, paper)
+            sighting = await _look(services, paper, source, literature)
         except Outage as outage:
             return PreprintCheck(
                 paper_id=paper.paper_id, source=source, status="unknown", evidence=str(outage)
             )
-        notes, found, finished = [sighting.note], [], True
+        notes, found, dated = [sighting.note], [], True
         for work, certainty, grounds in _matches(paper, sighting):
             try:
                 posted = await first_posted(services, work)
             except Outage as outage:
-                finished = False
+                dated = False
                 notes.append(f"{match_id(work)} could not be dated: {outage}")
                 if work.posted:  # Its first version is no later, which may already be too early.
                     found.append(Version(match_id(work), certainty, work.posted))
@@ -99,7 +106,8 @@ async def _check(
     return PreprintCheck(
         paper_id=paper.paper_id,
         source=source,
-        status="unknown" if not finished else "found" if versions else "none",
+        status="found" if versions else "none" if dated else "unknown",
+        dated=dated,
         match_id=first.match_id if first else None,
         certainty=first.certainty if first else None,
         posted=first.posted if first else None,
@@ -107,8 +115,19 @@ async def _check(
         retracted=sighting.retracted,
         evidence=" ".join(dict.fromkeys(notes)),
         retrieved_at=retrieval.at if retrieval else None,
-        provisional=finished and (sighting.stale or age_days < provisional_days),
+        provisional=dated and (sighting.stale or age_days < literature.provisional_days),
     )
+
+
+async def _look(
+    services: Services, paper: Paper, source: PreprintSource, literature: LiteratureSettings
+) -> Sighting:
+    try:
+        return await WAYS[source](services, paper)
+    except Outage as outage:
+        if set(literature.preprint_sources) == {"pubmed"} and (saved := saved_links(paper, outage)):
+            return saved
+        raise
 
 
 def _matches(paper: Paper, sighting: Sighting) -> Iterator[tuple[Work, Certainty, str]]:

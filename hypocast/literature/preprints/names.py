@@ -41,6 +41,8 @@ class Name:
 
 def folded(text: str) -> str:
     """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNACCENTED))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -61,8 +63,8 @@ def _read_name(written: str) -> Name:
         surname, given = front, last
     else:
         surname, given = last, front
-    if given.isupper() and _INITIALS.fullmatch(given.strip()):
-        given = " ".join(given)
+    if (initials := given.strip())[:2].isupper() and _INITIALS.fullmatch(initials):
+        given = " ".join(initials)
     family = frozenset(_words(surname))
     return Name(surname.strip(), family - _PARTICLES or family, tuple(_words(given)))
 

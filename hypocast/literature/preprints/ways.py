@@ -16,7 +16,6 @@ from hypocast.literature.services.works import Work, earliest
 from hypocast.settings.literature import PreprintSource
 
 _AUTHOR_HITS = 100
-_NARROWED_HITS = 300
 _RANKING_WORDS = 8
 # OpenAlex wants every word, so each further one is a chance to miss a reworded preprint.
 _REQUIRED_WORDS = 3
@@ -46,15 +45,16 @@ def linked_works(paper: Paper) -> list[Work]:
     ]
 
 
+def saved_links(paper: Paper, outage: Outage) -> Sighting | None:
+    """What a saved PubMed record shows by itself, for a study that works offline."""
+    if not paper.from_pubmed or paper.origin == ORIGIN:
+        return None
+    note = f"Read the links of the saved record, since {outage}"
+    return Sighting(linked=linked_works(paper), note=note, stale=True)
+
+
 async def _pubmed(services: Services, paper: Paper) -> Sighting:
-    saved = paper.from_pubmed and paper.origin != ORIGIN
-    try:
-        record = await services.pubmed.record(pmid=paper.pmid, doi=paper.doi)
-    except Outage as outage:
-        if not saved:
-            raise
-        note = f"Read the links of the saved record, since {outage}"
-        return Sighting(linked=linked_works(paper), note=note, stale=True)
+    record = await services.pubmed.record(pmid=paper.pmid, doi=paper.doi)
     if record is None and paper.origin == ORIGIN:
         raise Outage("PubMed no longer gives the record.")
     if record is None:
@@ -110,7 +110,7 @@ async def _europepmc_authors(services: Services, paper: Paper) -> Sighting:
         pairs = any_of(f"({all_of(pair)})" for pair in combinations(authors, 2))
         for team in filter(None, (pairs, any_of(authors))):
             narrowed = all_of(["SRC:PPR", team, words])
-            hits += (await services.europepmc.search(narrowed, limit=_NARROWED_HITS)).works
+            hits += (await services.europepmc.search(narrowed, limit=_AUTHOR_HITS)).works
     return _searched(hits, query)
 
 

@@ -1,10 +1,10 @@
 """bioRxiv and medRxiv: the day on which each version of a preprint was posted."""
 
 import re
-from urllib.parse import quote
 
 from hypocast.literature.identifiers import is_preprint_doi
 from hypocast.literature.services.fetcher import Client
+from hypocast.literature.services.queries import in_path
 from hypocast.literature.services.replies import BadReply, Call, json_object
 from hypocast.literature.services.works import Work, iso_day, registered_doi
 
@@ -39,7 +39,7 @@ def read_versions(body: bytes) -> list[Work]:
 
 
 def _details_call(server: str, doi: str) -> Call[list[Work]]:
-    return Call(f"/details/{server}/{quote(doi)}/na/json", {}, read_versions)
+    return Call(f"/details/{server}/{in_path(doi)}/na/json", {}, read_versions)
 
 
 class BioRxiv(Client):

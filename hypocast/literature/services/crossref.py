@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
-from urllib.parse import quote
 
 from hypocast.literature.markup import plain_text
 from hypocast.literature.services.fetcher import Client
-from hypocast.literature.services.queries import plain_words
+from hypocast.literature.services.queries import in_path, plain_words
 from hypocast.literature.services.replies import BadReply, Call, excerpt, is_xml, json_object
 from hypocast.literature.services.works import Work, earliest, registered_doi
 
@@ -86,7 +85,7 @@ class Crossref(Client):
     PROBE = Call("/works", {"rows": "0"}, read_works, listing=True)
 
     async def work(self, doi: str) -> Work | None:
-        call = Call[Work | None](f"/works/{quote(doi)}", {}, read_work, missing=read_missing)
+        call = Call[Work | None](f"/works/{in_path(doi)}", {}, read_work, missing=read_missing)
         return await self._fetcher.get(call)
 
     async def preprints_of(self, doi: str) -> list[Work]:

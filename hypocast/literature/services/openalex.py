@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from hypocast.literature.identifiers import is_preprint_doi, normalise_doi
 from hypocast.literature.markup import plain_text
 from hypocast.literature.services.fetcher import Client
-from hypocast.literature.services.queries import plain_words
+from hypocast.literature.services.queries import in_path, plain_words
 from hypocast.literature.services.replies import Call, json_object
 from hypocast.literature.services.works import Work, iso_day, registered_doi
 
@@ -17,6 +17,7 @@ from hypocast.literature.services.works import Work, iso_day, registered_doi
 _PREPRINT_SERVER = re.compile(
     r"rxiv|preprint|research ?square|ssrn|authorea|osf\.io|qeios|ess ?open ?archive", re.IGNORECASE
 )
+_FIELDS = "id,doi,title,publication_date,authorships,locations,abstract_inverted_index"
 _DOI_IN_ADDRESS = re.compile(r"10\.\d{4,9}/[^?#\s]+")
 
 
@@ -72,7 +73,7 @@ class OpenAlex(Client):
         """The record under either id; none if OpenAlex has not indexed the work."""
         for scheme, value in (("doi", doi), ("pmid", pmid)):
             if value:
-                path = f"/works/{scheme}:{quote(value)}"
+                path = f"/works/{scheme}:{in_path(value)}"
                 call = Call[Work | None](path, {}, read_work, missing=lambda _: None)
                 if work := await self._fetcher.get(call):
                     return work
@@ -80,5 +81,6 @@ class OpenAlex(Client):
 
     async def search_preprints(self, words: str) -> list[Work]:
         """Preprints that hold every word. Each search takes from a small daily allowance."""
-        params = {"filter": "type:preprint", "search": plain_words(words), "per_page": "25"}
+        query = {"filter": "type:preprint", "search": plain_words(words)}
+        params = query | {"per_page": "50", "select": _FIELDS}
         return await self._fetcher.get(Call("/works", params, read_works, listing=True))

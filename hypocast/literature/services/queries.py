@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from hypocast.settings.literature import LiteratureSettings
 
 _WORD = re.compile(r"[^\W_]+")
+_OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 _NOT_IN_PHRASE = re.compile(r"[^\w.'/-]+")
 
 
@@ -17,6 +19,8 @@ def plain_words(text: str) -> str:
 def phrase(text: str) -> str:
     """The text's words in quotation marks; empty if it has none."""
     words = _NOT_IN_PHRASE.sub(" ", text).strip()
+    # PubMed drops the quotation marks of a phrase that it cannot find.
+    words = _OPERATOR.sub(lambda operator: operator[0].lower(), words)
     return f'"{words}"' if _WORD.search(words) else ""
 
 
@@ -29,6 +33,11 @@ def pubmed_term(text: str, tag: str = "tiab") -> str:
 def quoted_doi(doi: str) -> str:
     # Brackets and semicolons belong to some DOIs and are inert between quotation marks.
     return '"' + re.sub(r'["\\*?\[\]\s]', " ", doi) + '"'
+
+
+def in_path(doi: str) -> str:
+    """A DOI as the end of an address. Its slashes stay, unless `..` would lead elsewhere."""
+    return quote(doi, safe="" if {".", ".."} & set(doi.split("/")) else "/")
 
 
 def any_of(terms: Iterable[str]) -> str:
