@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 from hypocast.settings.analysis import AnalysisSettings
 from hypocast.settings.base import Section, Slug
 from hypocast.settings.cohorts import CohortSettings, MonthlySettings
+from hypocast.settings.follow_up import FollowUpSettings
 from hypocast.settings.literature import LiteratureSettings
 from hypocast.settings.models import ModelSettings, Roles
 from hypocast.settings.protocol import (
@@ -48,6 +49,8 @@ class Settings(Section):
     """Further rules to run beside it, by name."""
     analysis: AnalysisSettings = AnalysisSettings()
     """How estimates are made."""
+    follow_up: FollowUpSettings = FollowUpSettings()
+    """How registered hypotheses are followed."""
     attempts: int = Field(3, ge=1, le=10)
     """How often a question is put, unchanged, before it counts as unanswered."""
     budget_usd: float | None = Field(None, ge=0)
