@@ -83,7 +83,7 @@ _ANALYSES = (
     _Analysis("originality", originality, (_file("idea_ratings"), _file("models"))),
     _Analysis("predictor", predictors.predictors, _FORECAST, "No judged set was answered in full."),
     _Analysis("predictor_difference", predictors.predictor_differences, _FORECAST),
-    _Analysis("claims", claims, (_file("claims"),), "No claim has a forecast."),
+    _Analysis("claims", claims, (_file("claims"),)),
     _Analysis("corpus", whole_corpus, _FORECAST),
     _Analysis("selection", selection_stages, (_file("predictions"), _ANY_RULE), _NO_POOL),
     _Analysis("random_control", unmatched_coins, (_file("random_control"),)),

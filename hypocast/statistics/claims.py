@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hypocast.selection.rule import GAP, NO, YES, Mask, Votes, vote_code
-from hypocast.statistics.estimate import Estimate, Rows
+from hypocast.statistics.estimate import Estimate, Rows, skipped
 from hypocast.statistics.measures import ppv_at_prevalence
 from hypocast.statistics.samples import BASIC_MEASURES, Sample
 from hypocast.statistics.view import View, in_order
@@ -73,6 +73,8 @@ class _Claims:
 
 
 def claims(view: View) -> Iterator[Estimate]:
+    if not any(row.answer for row in view.results.claim_predictions):
+        yield skipped("claim_predictions", "There are no answers in claim_predictions.csv.")
     found = _Claims(view)
     signed = found.favourable >= NO
     for subject, votes in found.answerers().items():

@@ -19,10 +19,22 @@ def rate(view: View, rows: Rows, metric: str, group: Group, hits: Mask, tasks: M
     return rows.at(n_tasks=len(counts)).ratio(metric, found, asked, NO_TASKS)
 
 
+def _untouched_caveat(view: View) -> str:
+    """A stray row of tasks.csv, such as a total, would otherwise lower every rate unseen."""
+    untouched = np.setdiff1d(np.arange(len(view.task_ids)), view.task)
+    if view.results.sets or not len(untouched):
+        return ""
+    return (
+        f"Tasks with no hypothesis from anyone, counted as non-matches: {len(untouched)}, "
+        f"such as {view.task_ids[untouched[0]]}."
+    )
+
+
 def match_rates(view: View) -> Iterator[Estimate]:
+    caveat = _untouched_caveat(view)
     for group in view.groups:
         rows = Rows("match_rate", group.generator, group.method)
-        yield from panel_rates(view, rows, group, view.outcomes)
+        yield from panel_rates(view, rows.noting(caveat), group, view.outcomes)
         if judges := view.outcomes.panel.get(group.generator):
             yield rows.at(note=f"{', '.join(judges)}.").exact("deciding_judges", len(judges))
         produced = np.ones(len(view.hypotheses), bool)

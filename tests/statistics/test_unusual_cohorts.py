@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,8 @@ from hypocast.results import FILES, FrozenRule, Results
 from hypocast.settings.analysis import AnalysisSettings
 from hypocast.statistics.analyses import compute_statistics
 from tests.support.full_results import by_key, full_results, table_of, with_design
+
+MANUAL = Path(__file__).parents[2] / "docs" / "statistics.md"
 
 
 def small(tasks=8, **options):
@@ -26,6 +29,8 @@ def sound_table(results):
     """The table, after checking what must hold of every row of any cohort."""
     estimates = compute_statistics(results)
     assert len(by_key(estimates)) == len(estimates)
+    manual = MANUAL.read_text(encoding="utf-8")
+    assert not {row.analysis for row in estimates if f"`{row.analysis}`" not in manual}
     for row in estimates:
         numbers = [row.value, row.numerator, row.denominator, row.ci_low, row.ci_high, row.p_value]
         assert all(n is None or (type(n) is float and math.isfinite(n)) for n in numbers), row
@@ -98,8 +103,16 @@ def test_any_file_may_be_absent(file):
     whole = small(4)
     table = sound_table(replace(whole, **dict.fromkeys([file, *dependents.get(file, [])], ())))
     reasons = " ".join(row.note for row in table.values() if row.analysis == "skipped")
-    said = {"tasks": "hint", "claim_predictions": "No claim", "ideas": "idea_ratings.csv"}
+    said = {"tasks": "hint", "ideas": "idea_ratings.csv"}
     assert said.get(file, f"{file}.csv") in reasons
+
+
+def test_a_task_that_no_one_answered_counts_and_is_named():
+    results = small()
+    tasks = [*results.tasks, replace(results.tasks[0], task_id="Total")]
+    rate = table_of(replace(results, tasks=tasks, sets=()))["match_rate/alder/single//main/rate"]
+    assert rate.denominator == 45
+    assert "such as Total" in rate.note
 
 
 def test_nothing_at_all():
