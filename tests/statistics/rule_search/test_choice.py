@@ -97,7 +97,7 @@ def test_the_honest_figure_removes_the_winners_advantage():
     many = world.draw(8_000, random)
     truths = PPV.of(summed(searched(many).counts(many.match)))[:, 0]
     naive, honest, covered = [], [], []
-    for seed in range(200):
+    for seed in range(500):
         drawn = world.draw(50, random)
         tasks = searched(drawn).counts(drawn.match)
         chosen, choice = repeated(tasks, Bootstrap(200, seed))
