@@ -7,7 +7,8 @@ import dagster as dg
 
 from assets.metadata import column_schema, materialization
 from assets.partitions import mapping, partition_from_key, partitions_of
-from assets.processes import PROCESS_TAG, this_process
+from assets.processes import ENDED_TAG, PROCESS_TAG, this_process
+from assets.staleness import settings_asset
 from hypocast.errors import HypocastError
 from hypocast.pipeline.connections import Connections
 from hypocast.pipeline.executing import Ending, execute
@@ -26,6 +27,7 @@ def build_assets(pipeline: Pipeline, step: Step) -> dg.AssetsDefinition:
         dg.AssetDep(name, partition_mapping=mapping(step.scope, pipeline.maker(name).scope))
         for name in (need.table.name for need in step.needs)
     ]
+    deps += [dg.AssetDep(settings)] if (settings := settings_asset(step)) else []
 
     @dg.multi_asset(
         name=step.name,
@@ -71,6 +73,8 @@ def build_assets(pipeline: Pipeline, step: Step) -> dg.AssetsDefinition:
                 ending = execute(pipeline, opened, node, connections) if applies else None
         except HypocastError as error:
             raise dg.Failure(str(error), allow_retries=False) from None
+        finally:
+            context.instance.add_run_tags(context.run.run_id, {ENDED_TAG: "true"})
         yield from _report(context, step, ending) if ending else _report_nothing(context, node)
 
     return make

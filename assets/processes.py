@@ -5,6 +5,8 @@ import socket
 import psutil
 
 PROCESS_TAG = "hypocast/process"
+ENDED_TAG = "hypocast/ended"
+"""On a run that came to its own end, good or bad, and did not die on the way."""
 
 
 def this_process() -> str:

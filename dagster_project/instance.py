@@ -7,6 +7,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from hypocast.files.atomic import replacing
 from hypocast.study.folder import StudyFolder
 
 _SETTINGS = Path(__file__).with_name("dagster.yaml")
@@ -16,6 +17,14 @@ def open_instance(folder: StudyFolder) -> dg.DagsterInstance:
     if not (folder.dagster_home / _SETTINGS.name).is_file():
         _create(folder.dagster_home)
     return dg.DagsterInstance.from_config(str(folder.dagster_home))
+
+
+def workspace_file(folder: StudyFolder) -> Path:
+    path = folder.dagster_home / "workspace.yaml"
+    location = "module_name: dagster_project.definitions, location_name: hypocast"
+    with replacing(path) as aside:
+        aside.write_text(f"load_from:\n  - python_module: {{{location}}}\n")
+    return path
 
 
 def _create(home: Path) -> None:

@@ -1,7 +1,7 @@
 """Makes what is missing or stale, independent partitions at the same time, with no daemon."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from multiprocessing.connection import wait
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from hypocast.pipeline.querying import write_views
 from hypocast.pipeline.scheduling import Schedule, Target
 from hypocast.pipeline.steps import Node
 from hypocast.pipeline.survey import Standing, Survey
-from hypocast.study.study import Study, read_settings
+from hypocast.study.study import Study
 
 DEFAULT_PROCESSES = 16
 _TICK_S = 0.5
@@ -104,13 +104,12 @@ class _Run:
 
 def _survey_anew(study: Study) -> Survey:
     """Workers read `study.yaml` as it is now, so the run must too."""
-    return Survey(PIPELINE, replace(study, settings=read_settings(study.folder)))
+    return Survey(PIPELINE, study.anew())
 
 
 def _tidy(survey: Survey) -> None:
     from dagster_project.instance import open_instance
-    from sensors.housekeeping import close_abandoned_runs, register_partitions
+    from sensors.housekeeping import tidy
 
     with open_instance(survey.study.folder) as instance:
-        close_abandoned_runs(instance)
-        register_partitions(instance, survey)
+        tidy(instance, survey)

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
+from dagster_project.cli.display import say
 from dagster_project.cli.options import cohorts_option, study_option, until_option
 from dagster_project.cli.running import run_and_report
 from dagster_project.runner import DEFAULT_PROCESSES
 from hypocast.pipeline.scheduling import Target
+from hypocast.study.monthly import add_monthly_cohort
 from hypocast.study.study import open_study
 
 
@@ -25,4 +27,6 @@ from hypocast.study.study import open_study
 def command(root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], processes: int) -> None:
     """It is safe to stop at any moment, and no stored answer is paid for twice."""
     with open_study(root) as study:
-        run_and_report(study, Target(cohorts, until), processes)
+        if not cohorts and (name := add_monthly_cohort(study)):
+            say(f"Added the monthly cohort {name}.", stderr=True)
+        run_and_report(study.anew(), Target(cohorts, until), processes)

@@ -53,6 +53,8 @@ def _exclusion(
 ) -> Exclusion | None:
     if task.source_id in cohort.exclude:
         return Exclusion("excluded_by_person", cohort.exclude[task.source_id])
+    if task.problem:
+        return Exclusion("bad_record", task.problem)
     if defect := wording.defect():
         return Exclusion("invalid_task", defect)
     if task.first_public is None:

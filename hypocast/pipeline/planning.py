@@ -17,6 +17,7 @@ from hypocast.pipeline.survey import Standing, Survey
 from hypocast.pipeline.work import Made, Work
 from hypocast.storage.attempts import LastAttempt
 from hypocast.storage.scratch import ScratchAttempts, ScratchStore
+from hypocast.study.monthly import add_monthly_cohort
 from hypocast.study.study import Study
 
 
@@ -52,6 +53,9 @@ class Plan:
 
 
 def make_plan(pipeline: Pipeline, study: Study, target: Target) -> Plan:
+    study = replace(study, records=ScratchRecords(study.ledger.database))
+    if not target.cohorts and add_monthly_cohort(study):
+        study = study.anew()
     return asyncio.run(_Rehearsal(pipeline, study).plan(target))
 
 
@@ -61,7 +65,6 @@ class _Rehearsal:
         self._pipeline = pipeline
         self._study = replace(
             study,
-            records=ScratchRecords(study.ledger.database),
             store=ScratchStore(study.store),
             attempts=ScratchAttempts(study.folder.attempts),
         )
@@ -71,8 +74,9 @@ class _Rehearsal:
     async def plan(self, target: Target) -> Plan:
         paid_or_before = self._pipeline.up_to(step for step in self._pipeline.steps if step.pays)
         planned = []
-        for node in _in_turn(self._now, target.nodes(self._now)):
-            standing = self._now.standing(node)
+        # Judged before any rehearsal, whose records would make other partitions look stale.
+        nodes = _in_turn(self._now, target.nodes(self._now))
+        for node, standing in [(node, self._now.standing(node)) for node in nodes]:
             if node.step in paid_or_before:
                 planned += await self._rehearse(node, standing)
             elif standing.state != "fresh":

@@ -1,18 +1,19 @@
 """Which partitions a run makes next."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from hypocast.digests import digest
 from hypocast.errors import HypocastError
 from hypocast.pipeline.steps import Node
 from hypocast.pipeline.survey import Survey
 
 # How long a judge or predictor waits for the slowest generator before it starts on the others.
-_PATIENCE_S = 30
+_PATIENCE_S = 60
 # A partition whose inputs keep changing, as when settings are edited during a run, is let go.
-_MOST_LAUNCHES = 25
+_MOST_TRIES = 25
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,20 @@ class Target:
         return [node for node in survey.nodes if node in wanted]
 
 
+def state_of_inputs(survey: Survey, node: Node) -> str:
+    try:
+        return digest(survey.fingerprint(node))[:16]
+    except HypocastError:
+        # The step will end with this error itself, and report it.
+        return "unknown"
+
+
 class Schedule:
     """Each partition is tried once for each state of its inputs."""
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._tried: dict[Node, dict[str, str] | None] = {}
-        self._launches: Counter[Node] = Counter()
+        self._tried: dict[Node, list[str]] = defaultdict(list)
         self._waiting_since: dict[Node, float] = {}
         self.pending = 0
         """How many partitions were running or waiting when `ready` last looked."""
@@ -60,31 +68,27 @@ class Schedule:
             """Whether it runs, is about to, or waits for one that does."""
             if node in known and node not in busy:
                 waits = [source for source in survey.before(node) if is_busy(source)]
-                due = (not waits or self._starts_early(survey, node, waits)) and self._is_due(
-                    survey, node
-                )
-                if due:
+                free = not waits or self._starts_early(survey, node, waits)
+                if due := free and self._is_due(survey, node):
                     ready.append(node)
                 busy[node] = due or bool(waits)
             return busy.get(node, False)
 
-        for node in wanted:
-            is_busy(node)
-        self.pending = sum(busy.values())
+        self.pending = sum(map(is_busy, wanted))
         return ready
 
     def launched(self, survey: Survey, node: Node) -> None:
-        self._tried[node] = _state_of_inputs(survey, node)
-        self._launches[node] += 1
+        self.tried(node, state_of_inputs(survey, node))
         self._waiting_since.pop(node, None)
 
+    def tried(self, node: Node, state: str) -> None:
+        self._tried[node].append(state)
+
     def _is_due(self, survey: Survey, node: Node) -> bool:
-        if survey.is_fresh(node) or survey.obstacle(node):
+        tried = self._tried[node]
+        if survey.is_fresh(node) or survey.obstacle(node) or len(tried) >= _MOST_TRIES:
             return False
-        if node not in self._tried:
-            return True
-        changed = self._tried[node] != _state_of_inputs(survey, node)
-        return changed and self._launches[node] < _MOST_LAUNCHES
+        return not tried or tried[-1] != state_of_inputs(survey, node)
 
     def _starts_early(self, survey: Survey, node: Node, waits: list[Node]) -> bool:
         optional = {source for need, source in survey.upstream(node) if need.optional}
@@ -92,14 +96,5 @@ class Schedule:
             return False
         if not any(survey.is_fresh(source) for source in optional.difference(waits)):
             return False
-        return (
-            time.monotonic() - self._waiting_since.setdefault(node, time.monotonic()) > _PATIENCE_S
-        )
-
-
-def _state_of_inputs(survey: Survey, node: Node) -> dict[str, str] | None:
-    try:
-        return survey.fingerprint(node)
-    except HypocastError:
-        # The step will end with this error itself, and report it.
-        return None
+        now = time.monotonic()
+        return now - self._waiting_since.setdefault(node, now) > _PATIENCE_S

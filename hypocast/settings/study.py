@@ -60,6 +60,10 @@ class Settings(Section):
     simulator: SimulatorSettings = SimulatorSettings()
     """The world behind `base_url: simulated`."""
 
+    @property
+    def wholly_simulated(self) -> bool:
+        return self.literature.simulated and all(model.simulated for model in self.models.values())
+
     @field_validator("models", mode="before")
     @classmethod
     def _repeats_inherit(cls, entries: Any) -> Any:

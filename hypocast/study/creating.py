@@ -42,8 +42,7 @@ def create_demo(root: Path, tasks: int | None, seed: int | None) -> None:
         create_study(root, "demo", tasks=tasks or _DEMO_TASKS, seed=seed or 0)
         return
     settings = read_settings(folder)
-    simulated = [settings.literature.simulated, *(m.simulated for m in settings.models.values())]
-    if not (all(simulated) and settings.cohorts):
+    if not (settings.wholly_simulated and settings.cohorts):
         raise InputError(f"{root} holds a study that is not a demo. Name another folder.")
     has_tasks = next(iter(settings.cohorts.values())).tasks_wanted
     if tasks not in (None, has_tasks) or seed not in (None, settings.simulator.seed):

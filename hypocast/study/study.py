@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from io import StringIO
@@ -34,7 +34,7 @@ SIMULATED_DATE = "simulated_date"
 
 @dataclass(frozen=True)
 class Study:
-    """Settings and cohorts are read once. Open the study again to see later changes."""
+    """Settings and cohorts are read once, so that a step sees one state of them."""
 
     folder: StudyFolder
     settings: Settings
@@ -49,6 +49,10 @@ class Study:
     @cached_property
     def cohorts(self) -> dict[str, Cohort]:
         return list_cohorts(self.settings, self.records)
+
+    def anew(self) -> "Study":
+        """The same study with its settings and cohorts read again."""
+        return replace(self, settings=read_settings(self.folder))
 
     def cohort(self, name: str) -> Cohort:
         if name not in self.cohorts:
