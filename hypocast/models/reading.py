@@ -5,10 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any, Generic, NoReturn
 
-from jsonschema import Draft202012Validator
-
 from hypocast.models.formats.replies import Json, Reply
 from hypocast.models.questions import Parsing, Question, ReplyStatus, Unreadable, Value
+from hypocast.models.validation import misfit
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning)"
 _OBJECT_START = re.compile(r'\{\s*"')
@@ -71,8 +70,8 @@ def _last_answer(text: str, fields: set[str]) -> Json:
 
 
 def _validate(found: Any, schema: Json) -> None:
-    for error in Draft202012Validator(schema).iter_errors(found):
-        raise Unreadable(f"{error.json_path} does not fit the schema: {error.message[-200:]}")
+    if problem := misfit(found, schema):
+        raise Unreadable(problem)
     written = json.dumps(found, ensure_ascii=False)
     if written != _encodable(written):
         raise Unreadable("the answer holds half of a character")
@@ -93,14 +92,17 @@ def _refuse_constant(name: str) -> NoReturn:
     raise Unreadable(f"{name} is not a number")
 
 
-def _whole_number(digits: str) -> int:
-    if len(digits) > 100:
-        raise Unreadable("the answer holds an endless number")
-    return int(digits)
+def _number(written: str) -> float:
+    """A score of 3.0 is a score of 3."""
+    number = float(written)
+    if not abs(number) < 2**53:
+        raise Unreadable(f"{written[:20]} is too large a number")
+    return int(number) if number.is_integer() else number
 
 
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_without_contradiction,
     parse_constant=_refuse_constant,
-    parse_int=_whole_number,
+    parse_int=_number,
+    parse_float=_number,
 )

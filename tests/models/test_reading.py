@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hypocast.models import answer_schemas as schemas
 from hypocast.models.formats.replies import Reply
 from hypocast.models.questions import Unreadable
 from hypocast.models.reading import read_answer
@@ -56,6 +57,13 @@ def test_anything_doubtful_is_unreadable_and_has_no_value(text):
     reading = read(text)
     assert (reading.status, reading.value) == ("unreadable", None)
     assert reading.detail
+
+
+def test_a_score_may_have_a_decimal_point_but_no_fraction():
+    scored = {"schema": schemas.answer("x", score=schemas.whole_number(0, 5)), "read": repr}
+    assert read('{"score": 3.0}', **scored).value == "{'score': 3}"
+    for score in "3.5", "true", '"3"':
+        assert read(f'{{"score": {score}}}', **scored).status == "unreadable"
 
 
 def test_the_question_has_the_last_word():

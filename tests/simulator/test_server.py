@@ -18,7 +18,7 @@ BODY = {"model": "m", "messages": [{"role": "user", "content": "Hello"}]}
     [
         ("POST", "/v1/chat/completions"),
         ("GET", "/crossref/works?query.bibliographic=a%20%26%20b&rows=2"),
-        ("GET", "/biorxiv/pubs/biorxiv/10.1000/a%252Fb/na/json"),
+        ("GET", "/biorxiv/details/biorxiv/10.1000/a%252Fb/na/json"),
     ],
 )
 def test_served_and_embedded_replies_are_the_same(method, path):
