@@ -26,7 +26,8 @@ def read_work(body: bytes) -> Work:
 
 
 def read_works(body: bytes) -> list[Work]:
-    return [_work(item) for item in json_object(body)["results"]]
+    """A hit is judged by its text, so it needs no locations; a single record is asked for them."""
+    return [_work({"locations": (), **item}) for item in json_object(body)["results"]]
 
 
 def _work(item: Mapping[str, Any]) -> Work:
