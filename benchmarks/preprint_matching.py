@@ -40,7 +40,7 @@ def measure(path: Path, *, with_authors: bool = True) -> dict[str, float | None]
             verdicts = {1: true_pairs, 0: false_pairs}[int(row["label"])]
             paper = side(row, "published", with_authors=True)
             preprint = side(row, "preprint", with_authors=with_authors)
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"{path.name}, line {number}, is no labelled pair: {error}") from None
         verdicts[compare(paper, preprint).verdict] += 1
     return {
