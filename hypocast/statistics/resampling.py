@@ -19,7 +19,7 @@ Weights = NDArray[np.uint8]
 """A byte is enough: the chance that a resample holds one cluster 256 times is below 1e-500."""
 
 _CHUNK_CELLS = 2_000_000
-_HOT_CELLS = 100_000
+_HOT_CELLS = 400_000
 """So many weights stay in the processor's cache between their conversion and their use."""
 _CACHE_BYTES = 500_000_000
 _MANY_CLUSTERS = 1024
@@ -53,13 +53,15 @@ class Bootstrap:
         clusters = values.shape[1]
         # Single precision is twice as quick, and exact while every sum is a small whole number.
         exact = (values == values.round()).all() and abs(values).max(initial=0) * clusters < 2**24
-        factors = values.T.astype(np.float32 if exact else np.float64)
+        factors = values.astype(np.float32 if exact else np.float64)
         matrix = self._matrix(clusters)
         sums = np.empty((len(values), len(matrix)))
         step = max(1, _HOT_CELLS // max(clusters, 1))
         for start in range(0, len(matrix), step):
             chunk = matrix[start : start + step].astype(factors.dtype)
-            sums[:, start : start + step] = (chunk @ factors).T
+            # With so few columns, a product for each is quicker than one for all.
+            for total, factor in zip(sums, factors, strict=True):
+                total[start : start + step] = chunk @ factor
         return sums
 
     def of_counts(
@@ -102,7 +104,7 @@ class Bootstrap:
         matrix = np.ones((1 + self.resamples, clusters), dtype=np.uint8)
         if clusters > 1:
             random = np.random.default_rng([self.seed, picks])
-            step = max(1, _HOT_CELLS // clusters)
+            step = max(1, _HOT_CELLS // 4 // clusters)
             for start in range(1, len(matrix), step):
                 block = matrix[start : start + step]
                 picked = random.integers(clusters, size=(len(block), picks))
