@@ -50,6 +50,11 @@ def draw_audit(records: Records, results: Results, size: int, path: Path) -> She
     """Draw hypotheses that no earlier audit of the cohort holds, and write them as a sheet."""
     cohort = results.design.cohort
     earlier = _samples(records, cohort)
+    if results.audit and not earlier:
+        raise InputError(
+            f"{cohort} was imported with an audit, which a draw made here would displace. Import "
+            "it under another name without audit.csv to audit it afresh."
+        )
     sample = draw_sample(results, size, results.design.analysis.seed, earlier)
     # The sheet comes first, so that a path which is refused uses up no draw.
     write_audit_sheet(path, results, sample.drawn)

@@ -155,3 +155,14 @@ def test_results_without_references_cannot_be_audited(records, tmp_path):
 def test_a_lost_sheet_is_written_again(records, codes, tmp_path):
     rewrite_audit(records, RESULTS, tmp_path / "again.csv")
     assert cells(tmp_path / "again.csv") == cells(tmp_path / "blank.csv")
+
+
+def test_a_draw_adds_to_a_recorded_audit_but_never_displaces_an_imported_one(
+    records, codes, tmp_path
+):
+    audited = with_audit(records, RESULTS)
+    imported = replace(audited, design=RESULTS.design.model_copy(update={"cohort": "theirs"}))
+    with pytest.raises(InputError, match="imported with an audit"):
+        draw_audit(records, imported, 5, tmp_path / "more.csv")
+    draw_audit(records, audited, 5, tmp_path / "more.csv")
+    assert len(with_audit(records, RESULTS).audit) == len(codes) + 5
