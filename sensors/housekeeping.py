@@ -23,7 +23,7 @@ _UNDER_WAY = [
 
 @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
 def study_changes(context: dg.SensorEvaluationContext, study: StudyResource) -> dg.SkipReason:
-    """Registers the partitions of new cohorts and models, and marks those whose settings changed."""
+    """Registers the partitions of new cohorts and models, and marks changed settings."""
     with study.open() as opened:
         survey = Survey(PIPELINE, opened)
         tidy(context.instance, survey)
