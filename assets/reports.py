@@ -1,5 +1,91 @@
-"""Steps about reports."""
+"""Each cohort's report, and the study's."""
 
-from hypocast.pipeline.steps import Step
+from typing import Any
 
-STEPS: tuple[Step, ...] = ()
+from assets import claims, forecasting, generation, judging, literature, originality, statistics
+from assets import tasks as task_steps
+from checks.reports import numbers_check, simulation_check
+from hypocast.cohort.tables import COHORT_LOG
+from hypocast.literature.preprints.checks import PREPRINT_CHECKS
+from hypocast.pipeline.scopes import BY_COHORT, has_answer_keys
+from hypocast.pipeline.steps import Need, Step
+from hypocast.pipeline.work import Made, Work
+from hypocast.report.gathering import check_notes, cohort_context, procedure
+from hypocast.report.layout import PAGE_FILE, Page, render_page, svg_address
+from hypocast.report.listing import REPORT, ReportFile, listing
+from hypocast.report.pages import cohort_page
+from hypocast.report.table_files import as_markdown
+from hypocast.statistics.estimate import STATISTICS
+from hypocast.storage.partitions import Partition
+from hypocast.storage.schema import Table
+from hypocast.study.results import RESULT_TABLES, cohort_models, cohort_results
+from hypocast.study.study import Study
+
+_SUBJECTS = (literature, task_steps, generation, judging, forecasting, claims, originality)
+_CHECKED = tuple(step for subject in (*_SUBJECTS, statistics) for step in subject.STEPS)
+_KEY_FIGURES = ("match-rates", "selection", "model-versions", "follow-up")
+
+
+def _cohort_settings(study: Study, partition: Partition) -> dict[str, object]:
+    cohort = study.cohort(partition.cohort)
+    return {
+        "methods": procedure(study, cohort),
+        "models": cohort_models(study, cohort),
+        "check warnings": list(check_notes(study, cohort, _CHECKED)),
+        "simulated": study.is_simulated(cohort),
+    }
+
+
+async def _report_cohort(work: Work) -> Made:
+    study, cohort, inputs = work.study, work.cohort, work.inputs
+    context = cohort_context(study, cohort, inputs, _CHECKED)
+    page = cohort_page(cohort_results(study, cohort, inputs), work.read(STATISTICS), context)
+    return _made(work, REPORT, page, cohort.name)
+
+
+def _made(work: Work, table: Table[ReportFile], page: Page, name: str) -> Made:
+    folder = f"{work.study.folder.reports.name}/{name}"
+    files = {f"{folder}/{path}": content for path, content in render_page(page).items()}
+    state = f"Unfinished: {len(page.missing)} inputs are not ready. " if page.missing else ""
+    return Made(
+        {table: listing(files)},
+        f"{'Simulated. ' if page.simulated else ''}{state}Written to {folder}/{PAGE_FILE}.",
+        files=files,
+        markdown=_key_figures(page),
+        on_publish=lambda: _remove_outdated(work, table, set(files)),
+    )
+
+
+def _key_figures(page: Page) -> dict[str, str]:
+    shown = {
+        figure.title: f"![{figure.name}]({svg_address(figure)})"
+        for figure in page.figures
+        if figure.name in _KEY_FIGURES
+    }
+    if page.headline and page.headline.rows:
+        shown["At a glance"] = as_markdown(page.headline, simulated=page.simulated).decode()
+    return shown
+
+
+def _remove_outdated(work: Work, table: Table[Any], kept: set[str]) -> None:
+    """A table or figure that the new report lacks would otherwise pass for a current one."""
+    before = work.study.store.stamp(table, work.partition)
+    for path in set(before.files if before else ()) - kept:
+        (work.study.folder.root / path).unlink(missing_ok=True)
+
+
+STEPS = (
+    Step(
+        outputs=(REPORT,),
+        group="results",
+        scope=BY_COHORT,
+        needs=tuple(
+            Need(table, optional=True)
+            for table in (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
+        ),
+        settings=_cohort_settings,
+        build=_report_cohort,
+        checks=(numbers_check(REPORT, STATISTICS), simulation_check(REPORT)),
+        enabled=has_answer_keys,
+    ),
+)

@@ -1,0 +1,79 @@
+"""Collecting a report's context from a study."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from hypocast.cohort.tables import COHORT_LOG
+from hypocast.generation.schemes import load_scheme
+from hypocast.ledger.calls import Spend
+from hypocast.literature.preprints.checks import PREPRINT_CHECKS
+from hypocast.pipeline.steps import Node, Step
+from hypocast.pipeline.work import Inputs
+from hypocast.prompts.library import BUILT_IN
+from hypocast.report.context import CheckNote, Context, Procedure
+from hypocast.study.cohorts import Cohort
+from hypocast.study.overlap import role_overlaps
+from hypocast.study.study import Study
+
+_LITERATURE = {"field", "query", "journals", "min_abstract_chars", "preprint_sources"}
+
+
+def cohort_context(study: Study, cohort: Cohort, inputs: Inputs, steps: Iterable[Step]) -> Context:
+    """`steps` are those whose checks the report tells of."""
+    answers: dict[str, Counter[str]] = defaultdict(Counter)
+    for check in inputs.read(PREPRINT_CHECKS, cohort.name):
+        answers[check.source][check.status] += 1
+    return Context(
+        procedure=procedure(study, cohort),
+        log=inputs.read(COHORT_LOG, cohort.name),
+        preprint_answers=dict(answers),
+        overlaps=role_overlaps(study, cohort),
+        checks=list(check_notes(study, cohort, steps)),
+        spend=_cohort_spend(study, cohort),
+        missing=inputs.left_out,
+    )
+
+
+def procedure(study: Study, cohort: Cohort) -> Procedure:
+    settings, prompts = study.settings, study.prompts
+    files = {name: prompts.file(name) for name in sorted(prompts.sources)}
+    return Procedure(
+        origin=cohort.origin,
+        cohort=cohort.settings,
+        literature=settings.literature.model_dump(include=_LITERATURE),
+        task_writer=settings.roles.task_writer,
+        leak_reviewer=settings.roles.leak_reviewer,
+        copied_words=settings.task_writing.copied_words,
+        generation=settings.generation,
+        stages={method: len(load_scheme(prompts, method).stages) for method in settings.methods},
+        judging=settings.judging,
+        forecasts=settings.forecasts,
+        attempts=settings.attempts,
+        own_prompts=[name for name, path in files.items() if path != BUILT_IN / name],
+    )
+
+
+def check_notes(study: Study, cohort: Cohort, steps: Iterable[Step]) -> Iterator[CheckNote]:
+    for step in steps:
+        for partition in step.scope.partitions(study):
+            if partition.cohort != cohort.name or not step.enabled(study, partition):
+                continue
+            last, name = study.attempts.last(step.name, partition), str(Node(step, partition))
+            for check in last.checks if last else ():
+                if check.status in ("warned", "not_verifiable"):
+                    yield CheckNote(name, check.name, check.status == "warned", check.message)
+
+
+def _cohort_spend(study: Study, cohort: Cohort) -> list[Spend]:
+    """A call that several cohorts share counts for the one that asked first."""
+    usage: dict[tuple[str, str], list[tuple[int, int, float | None]]] = defaultdict(list)
+    for call in study.ledger.calls.rows(cohort=cohort.name):
+        used = (call.input_tokens or 0, call.output_tokens or 0, call.cost_usd)
+        usage[call.model, call.role].append(used)
+    spend = []
+    for (model, role), calls in sorted(usage.items()):
+        read, written, costs = zip(*calls, strict=True)
+        known = sorted(cost for cost in costs if cost is not None)
+        cost, unpriced = sum(known) if known else None, len(calls) - len(known)
+        spend.append(Spend(model, role, len(calls), sum(read), sum(written), cost, unpriced))
+    return spend

@@ -1,0 +1,1 @@
+"""The numbered sections of a report, each with its tables and figures."""
