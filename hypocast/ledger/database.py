@@ -19,6 +19,8 @@ class Database(ABC):
     """One connection, shared by a process's threads. SQL is written with `?` placeholders."""
 
     blob_type: ClassVar[str]
+    flushes_apart: ClassVar[bool]
+    """Whether `flush` can make commits durable afterwards, without holding up the connection."""
     holder: str
     """Names this connection in the leases that it takes."""
 
@@ -59,6 +61,9 @@ class Database(ABC):
 
     @abstractmethod
     def _begin(self, durable: bool) -> None: ...
+
+    @abstractmethod
+    def flush(self) -> None: ...
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...

@@ -65,4 +65,5 @@ class Fetches:
 
     async def _store(self, claim: Claim, new: _Fetch) -> StoredFetch:
         await self._leases.settle(claim, lambda: FETCHES.append(self._database, new))
+        await self._leases.flush()
         return StoredFetch(new.key, new.status, new.body, new.retrieved_at, replayed=False)

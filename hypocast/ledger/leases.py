@@ -71,7 +71,7 @@ class Leases:
             self._released.discard(claim.ticket)
 
     async def settle(self, claim: Claim, store: Callable[[], None]) -> None:
-        """Stores what the lease was for and gives it up, in one durable step."""
+        """Stores what the lease was for and gives it up, in one step. Follow it with `flush`."""
 
         def store_and_release() -> None:
             store()
@@ -79,6 +79,10 @@ class Leases:
 
         await self._commits.submit(store_and_release, durable=True)
         self._released.add(claim.ticket)
+
+    async def flush(self) -> None:
+        """Returns when all that has been settled is on disk."""
+        await self._commits.flush()
 
     async def _wait_for(self, claim: Claim) -> Outcome:
         outcome = await self._commits.submit(lambda: self._try(claim), durable=False)

@@ -24,6 +24,7 @@ class PostgresDatabase(Database):
     """A holder is alive while its session has an advisory lock."""
 
     blob_type = "BYTEA"
+    flushes_apart = False
 
     def __init__(self, url: str) -> None:
         super().__init__()
@@ -88,6 +89,9 @@ class PostgresDatabase(Database):
         self._run_on_a_live_connection(
             f"BEGIN; {hurry}SELECT pg_advisory_xact_lock({_WRITERS_LOCK})", ()
         )
+
+    def flush(self) -> None:
+        """Durable commits have waited for the server's disk."""
 
     def has_table(self, name: str) -> bool:
         sql = "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = current_schema()"

@@ -1,5 +1,6 @@
 """The ledger as one SQLite file, for a study on one machine."""
 
+import os
 import secrets
 import sqlite3
 import time
@@ -17,6 +18,7 @@ class SqliteDatabase(Database):
     """A holder is alive while it locks a file, so a killed process or a copy holds nothing."""
 
     blob_type = "BLOB"
+    flushes_apart = True
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -67,6 +69,15 @@ class SqliteDatabase(Database):
     def _begin(self, durable: bool) -> None:
         self._execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}", ())
         self._execute("BEGIN IMMEDIATE", ())
+
+    def flush(self) -> None:
+        # This is all that `synchronous = FULL` adds to a commit. SQLite holds no lock on the log,
+        # so closing it here releases none.
+        try:
+            with Path(f"{self.path.resolve()}-wal").open("r+b") as log:
+                os.fsync(log.fileno())
+        except OSError as error:
+            raise self._unavailable(error) from error
 
     def has_table(self, name: str) -> bool:
         return bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]))

@@ -19,7 +19,9 @@ from hypocast.settings.study import Settings
 
 # The prompt does not describe the answer, so only a service that applies the schema can pass.
 _PROMPT = "What colour is grass?"
-_SCHEMA = schemas.answer("doctor", colour=schemas.one_of("green", "red", "blue"))
+# It has the kinds of bounds that real questions have, since a vendor may reject them.
+_COLOUR = schemas.one_of("green", "red", "blue") | schemas.text(at_least=3)
+_SCHEMA = schemas.answer("doctor", colours=schemas.list_of(_COLOUR, at_least=1, at_most=1))
 _TINY = CallSettings(effort="low", max_tokens=1024)
 _TRIES = 2
 _TIMEOUT_S = 120

@@ -57,7 +57,10 @@ class Sender:
             if offer := tool_offer(body):
                 raise InputError(f"{self.model} would have a tool: {offer}.")
             try:
-                return await self._keep_trying(wanted, json.dumps(body))
+                obtained = await self._keep_trying(wanted, json.dumps(body))
+                # The slot is free by now, so the next call does not wait for the disk.
+                await self.ledger.leases.flush()
+                return obtained
             except (VendorStopped, LedgerUnavailable) as error:
                 self._stop(error)
                 raise

@@ -1,10 +1,12 @@
 import asyncio
 import json
+from contextlib import aclosing
 
 import pytest
 
 from hypocast.errors import InputError, VendorStopped
 from hypocast.ledger.quarantine import quarantine
+from hypocast.models.caller import Caller
 from hypocast.models.evidence import tool_evidence
 from hypocast.models.rehearsal import RehearsingCaller
 from hypocast.simulator.server import running
@@ -77,6 +79,27 @@ def test_the_same_question_at_once_is_one_call(ledger, server):
     )
     assert answers == [answers[0]] * 5
     assert (server.calls.total(), caller.new_calls, len(progress)) == (1, 1, 5)
+
+
+def test_no_answer_is_given_before_its_reply_is_on_disk(ledger, monkeypatch):
+    on_disk, flush = set(), ledger.database.flush
+
+    def watched_flush():
+        committed = {call.key for call in ledger.calls.rows()}
+        flush()
+        on_disk.update(committed)
+
+    def check():
+        assert caller.used_keys <= on_disk
+
+    async def run():
+        async with aclosing(caller):
+            await asyncio.gather(*map(caller.ask, questions(40)))
+
+    monkeypatch.setattr(ledger.database, "flush", watched_flush)
+    caller = Caller(study(), ledger, {}, progress=check)
+    asyncio.run(run())
+    assert len(on_disk) == 40
 
 
 def test_the_guard_comes_before_sending_and_before_replaying(ledger, server):
