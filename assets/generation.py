@@ -1,6 +1,7 @@
 """Each generator's hypotheses."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
 from checks.dates import cutoff_check
@@ -11,6 +12,7 @@ from hypocast.cohort.tables import TASKS, Task
 from hypocast.generation.generating import Generated, generate
 from hypocast.generation.schemes import Scheme, load_scheme
 from hypocast.generation.tables import GENERATION_SETS, GENERATION_STAGES, GENERATIONS
+from hypocast.models.asking import Asking
 from hypocast.pipeline.scopes import BY_GENERATOR
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
@@ -60,6 +62,15 @@ def _eligible(work: Work) -> list[Task]:
     return [task for task in _open_tasks(work) if task.is_after(cutoff)]
 
 
+def _asking(work: Work) -> Asking:
+    """A generator that joins an imported cohort gives sets of the size that its rates divide by."""
+    size = (work.cohort.imported_design or work.settings.generation).set_size
+    generation = work.settings.generation.model_copy(update={"set_size": size})
+    return replace(
+        work.asking, settings=work.settings.model_copy(update={"generation": generation})
+    )
+
+
 async def _generate(work: Work) -> Made:
     too_old = ""
     if work.model in work.cohort.supplied_by("generator"):
@@ -67,7 +78,7 @@ async def _generate(work: Work) -> Made:
     else:
         tasks = _eligible(work)
         generated = await generate(
-            work.asking, work.model, tasks, _schemes(work.study, work.cohort)
+            _asking(work), work.model, tasks, _schemes(work.study, work.cohort)
         )
         if count := len(_open_tasks(work)) - len(tasks):
             cutoff = work.settings.models[work.model].cutoff
@@ -92,7 +103,8 @@ def _sets_due(work: Work, made: Made) -> int:
 
 def _dates_asked(work: Work, made: Made) -> dict[str, date | None]:
     dates = {task.task_id: task.first_public for task in work.read(TASKS)}
-    return {each.task_id: dates.get(each.task_id) for each in made.rows(GENERATION_SETS)}
+    asked = (each for each in made.rows(GENERATION_SETS) if each.status != "retired")
+    return {each.task_id: dates.get(each.task_id) for each in asked}
 
 
 STEPS = (

@@ -77,7 +77,8 @@ async def _decide(work: Work) -> Made:
 
 
 def _outcomes_due(work: Work, made: Made) -> int:
-    return len(work.read(GENERATIONS)) * (1 + len(work.settings.judging.versions))
+    versions = cohort_panels(work.study, work.cohort).values()
+    return sum(each.generator in panels for each in work.read(GENERATIONS) for panels in versions)
 
 
 STEPS = (

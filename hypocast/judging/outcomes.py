@@ -39,7 +39,8 @@ def decide(
     scored = {(verdict.hypothesis_id, verdict.judge): verdict.score for verdict in verdicts}
     outcomes = []
     for version, by_generator in panels.items():
-        for hypothesis in hypotheses:
+        # A version that came with an imported cohort has no judges for later generators.
+        for hypothesis in (each for each in hypotheses if each.generator in by_generator):
             judges = by_generator[hypothesis.generator]
             scores = [scored.get((hypothesis.hypothesis_id, judge)) for judge in judges]
             outcomes.append(

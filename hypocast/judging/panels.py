@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from hypocast.errors import InputError
 from hypocast.judging.majority import available_judges, deciding_judges
 from hypocast.ledger.records import Records
+from hypocast.settings.base import UNKNOWN_ID
 from hypocast.settings.models import ModelSettings
 from hypocast.settings.study import Settings
 
@@ -56,12 +57,16 @@ def freeze_panels(
             "version": version,
             "generator": generator,
             "judges": list(judges),
-            "ids": [None if models[judge].simulated else models[judge].id for judge in judges],
+            "ids": [_pinned_id(models[judge]) for judge in judges],
         }
         for version, by_generator in panels.items()
         for generator, judges in by_generator.items()
     }
     records.once_each(_PANEL, cohort, bodies)
+
+
+def _pinned_id(judge: ModelSettings) -> str | None:
+    return None if judge.simulated or judge.id == UNKNOWN_ID else judge.id
 
 
 def _choose(

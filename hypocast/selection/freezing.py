@@ -17,9 +17,11 @@ def declared_rules(study: Study, cohort: Cohort) -> dict[str, RuleSettings]:
     """The cohort's rules by name, the main one first. Nothing is written."""
     design = cohort.imported_design
     rules: dict[str, RuleSettings] = dict(design.named_rules) if design else {}
-    brought = [_logic(rule) for rule in rules.values()]
+    if cohort.sealed:
+        return rules
+    brought = [rule_logic(rule) for rule in rules.values()]
     for name, own in _study_rules(study).items():
-        if _logic(own) not in brought:
+        if rule_logic(own) not in brought:
             rules[f"{name}-here" if name in rules else name] = own
     # A lab's list is asked gate first, which buys only the main rule's forecasts.
     return dict(list(rules.items())[:1]) if cohort.origin == "shortlist" else rules
@@ -34,11 +36,37 @@ def rule_identities(study: Study, cohort: Cohort) -> list[object]:
 def frozen_rules(study: Study, cohort: Cohort) -> dict[str, FrozenRule]:
     """The same rules with their provenance, freezing any that is new."""
     return {
-        name: rule.model_copy(update={"name": name})
+        name: _brought(cohort, name, rule)
         if isinstance(rule, FrozenRule)
-        else _freeze(study, name, rule)
+        else _doubted(cohort, _freeze(study, name, rule))
         for name, rule in declared_rules(study, cohort).items()
     }
+
+
+def _former_name(cohort: Cohort) -> str:
+    return (cohort.imported_design.cohort if cohort.imported_design else cohort.name).casefold()
+
+
+def _brought(cohort: Cohort, name: str, rule: FrozenRule) -> FrozenRule:
+    """The data that chose an imported rule are the same data under the cohort's new name."""
+    former, here = _former_name(cohort), {"cohort": cohort.name}
+    chosen_on = rule.chosen_on and tuple(
+        data.model_copy(update=here) if data.cohort.casefold() == former else data
+        for data in rule.chosen_on
+    )
+    if chosen_on and not former:
+        chosen_on += (ChosenOn(cohort=cohort.name),)
+    return rule.model_copy(update={"name": name, "chosen_on": chosen_on})
+
+
+def _doubted(cohort: Cohort, rule: FrozenRule) -> FrozenRule:
+    """A rule chosen on a cohort of the name that this one once had may have been chosen on it."""
+    former = _former_name(cohort)
+    named = {data.cohort.casefold() for data in rule.chosen_on or ()}
+    if former == cohort.name.casefold() or former not in named:
+        return rule
+    chosen_on = (*(rule.chosen_on or ()), ChosenOn(cohort=cohort.name))
+    return rule.model_copy(update={"chosen_on": chosen_on})
 
 
 def _study_rules(study: Study) -> dict[str, RuleSettings]:
@@ -47,7 +75,7 @@ def _study_rules(study: Study) -> dict[str, RuleSettings]:
     return first | study.settings.rules
 
 
-def _logic(rule: RuleSettings) -> object:
+def rule_logic(rule: RuleSettings) -> object:
     return (rule.gate, sorted(rule.panel), rule.votes or len(rule.panel))
 
 
@@ -55,7 +83,7 @@ def _content(study: Study, rule: RuleSettings) -> str:
     """Another model behind the same entry makes another rule."""
     models = study.settings.models
     members = sorted({*rule.panel, rule.gate or ""} & models.keys())
-    return digest(_logic(rule), [models[member].id for member in members])
+    return digest(rule_logic(rule), [models[member].id for member in members])
 
 
 def _default_name(study: Study, rule: RuleSettings) -> str:

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any
 
+from hypocast.claims.tables import CLAIM_COINS, CLAIM_PREDICTIONS, CLAIMS
 from hypocast.cohort.hints import HINT_RATINGS
 from hypocast.cohort.tables import ANSWER_KEYS, TASKS
 from hypocast.forecasting.coins import RANDOM_CONTROL
@@ -11,6 +12,7 @@ from hypocast.forecasting.predictions import PREDICTIONS
 from hypocast.generation.tables import GENERATION_SETS, GENERATIONS
 from hypocast.judging.panels import ORIGINAL
 from hypocast.judging.verdicts import VERDICTS
+from hypocast.originality.tables import HYPOTHESIS_RATINGS, IDEA_RATINGS, IDEAS
 from hypocast.pipeline.work import Inputs
 from hypocast.results import Design, Results, rows
 from hypocast.selection.freezing import frozen_rules
@@ -28,6 +30,12 @@ RESULT_TABLES: tuple[Table[Any], ...] = (
     VERDICTS,
     RANDOM_CONTROL,
     PREDICTIONS,
+    CLAIMS,
+    CLAIM_COINS,
+    CLAIM_PREDICTIONS,
+    IDEAS,
+    IDEA_RATINGS,
+    HYPOTHESIS_RATINGS,
 )
 """What `cohort_results` reads."""
 
@@ -47,7 +55,13 @@ def cohort_results(study: Study, cohort: Cohort, inputs: Inputs) -> Results:
         sets=_as(rows.SETS, read(GENERATION_SETS), generated_tokens="output_tokens"),
         verdicts=_as(rows.VERDICTS, read(VERDICTS)),
         predictions=_as(rows.PREDICTIONS, read(PREDICTIONS)),
-        random_control=_as(rows.RANDOM_CONTROL, read(RANDOM_CONTROL), item_id="hypothesis_id"),
+        claims=_as(rows.CLAIMS, read(CLAIMS)),
+        claim_predictions=_as(rows.CLAIM_PREDICTIONS, read(CLAIM_PREDICTIONS)),
+        random_control=_as(rows.RANDOM_CONTROL, read(RANDOM_CONTROL), item_id="hypothesis_id")
+        + _as(rows.RANDOM_CONTROL, read(CLAIM_COINS), item_id="claim_id"),
+        ideas=_as(rows.IDEAS, read(IDEAS)),
+        idea_ratings=_as(rows.IDEA_RATINGS, read(IDEA_RATINGS)),
+        hypothesis_ratings=_as(rows.HYPOTHESIS_RATINGS, read(HYPOTHESIS_RATINGS)),
         audit=supplied_rows(study.records, cohort, rows.AUDIT),
     )
     return with_audit(study.records, results)

@@ -21,14 +21,25 @@ def asked_about(study: Study, partition: Partition, role: Role) -> list[str]:
 
 def cohort_panels(study: Study, cohort: Cohort) -> Panels:
     generators = members(study, cohort, "generator")
-    return panels_for(study.records, study.settings, cohort.name, generators, study.models(cohort))
+    settings, design = study.settings, cohort.imported_design
+    if design:
+        # One cohort has one number of seats, whoever joins it later.
+        versions = {} if cohort.sealed else settings.judging.versions
+        changes = {"deciding": design.deciding, "versions": versions}
+        settings = settings.model_copy(
+            update={"judging": settings.judging.model_copy(update=changes)}
+        )
+    panels = panels_for(study.records, settings, cohort.name, generators, study.models(cohort))
+    for version, brought in design.panel_versions.items() if design else ():
+        panels[version] = panels.get(version, {}) | brought
+    return panels
 
 
 def _may_ask(study: Study, cohort: Cohort, role: Role, model: str, generator: str) -> bool:
     # What was missing from an imported study stays a gap: a later answer would not be its own.
     if model in cohort.supplied_by(role) and generator in cohort.supplied_by("generator"):
         return False
-    if role == "judge" and model not in study.settings.roles.judges:
+    if role == "judge" and not cohort.sealed and model not in study.settings.roles.judges:
         deciding = frozen_judges(study.records, cohort.name).get(generator, ())
         return model in deciding and model in study.settings.models
     return model in _askable(study, cohort, role)
@@ -68,8 +79,13 @@ def identity(study: Study, model: str | None) -> object:
 
 def _askable(study: Study, cohort: Cohort, role: Role) -> tuple[str, ...]:
     roles, rule = study.settings.roles, study.settings.selection
+    if cohort.sealed:
+        return ()
     if role == "generator":
-        return roles.generators
+        only_own = cohort.origin == "shortlist" and not (
+            cohort.added and cohort.added.open_questions
+        )
+        return () if only_own else roles.generators
     if role == "predictor" and cohort.origin == "shortlist":
         voters = (rule.gate, *rule.panel) if rule else ()
         return tuple(name for name in roles.predictors if name in voters)
