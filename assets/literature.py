@@ -3,6 +3,7 @@
 from collections import Counter
 
 from checks.tables import table_check
+from hypocast.claims.fates import claim_holders
 from hypocast.cohort.admissions import admissions, holders
 from hypocast.cohort.candidates import gather_candidates
 from hypocast.cohort.reserve import check_reserve
@@ -54,7 +55,8 @@ async def _search_stand_in(work: Work) -> Made:
 
 
 def taken_earlier(study: Study, cohort: str) -> dict[str, str]:
-    return holders(study.records, study.paper_cohorts(before=cohort), study.rehearsal)
+    earlier = study.paper_cohorts(before=cohort)
+    return claim_holders(study, earlier) | holders(study.records, earlier, study.rehearsal)
 
 
 def _check_settings(study: Study, partition: Partition) -> dict[str, object]:
@@ -125,7 +127,9 @@ STEPS = (
         stand_in=_check_stand_in,
         # The reserve is counted among the papers that earlier cohorts left.
         follows=lambda study, partition: [
-            ("tasks", Partition(name)) for name in study.paper_cohorts(before=partition.cohort)
+            (asset, Partition(name))
+            for name in study.paper_cohorts(before=partition.cohort)
+            for asset in ("tasks", "claims")
         ],
     ),
 )

@@ -63,14 +63,14 @@ async def check_reserve(
     target = math.ceil(round(literature.reserve * wanted, 6))
     while wave := list(islice(queue, target - Counter(states.values())["clear"])):
         await finish_all(map(check, wave))
-        _stop_if_many_unknown(checks, states, literature)
+        stop_if_many_unknown(checks, states, literature)
     beyond = [each for each in ordered if each.paper_id in always and each.paper_id not in checks]
     await finish_all(map(check, beyond))
-    _stop_if_many_unknown(checks, states, literature)
+    stop_if_many_unknown(checks, states, literature)
     return [row for paper in ordered for row in checks.get(paper.paper_id, ())]
 
 
-def _stop_if_many_unknown(
+def stop_if_many_unknown(
     checks: dict[str, list[PreprintCheck]], states: dict[str, str], literature: LiteratureSettings
 ) -> None:
     unknown = sorted(paper_id for paper_id, state in states.items() if state == "unknown")

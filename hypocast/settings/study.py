@@ -6,10 +6,12 @@ from pydantic import Field, field_validator
 
 from hypocast.settings.analysis import AnalysisSettings
 from hypocast.settings.base import Section, Slug
+from hypocast.settings.claims import ClaimSettings
 from hypocast.settings.cohorts import CohortSettings, MonthlySettings
 from hypocast.settings.follow_up import FollowUpSettings
 from hypocast.settings.literature import LiteratureSettings
 from hypocast.settings.models import ModelSettings, Roles
+from hypocast.settings.originality import OriginalitySettings
 from hypocast.settings.protocol import (
     ForecastSettings,
     GenerationSettings,
@@ -47,6 +49,10 @@ class Settings(Section):
     """The main selection rule."""
     rules: dict[Slug, RuleSettings] = {}
     """Further rules to run beside it, by name."""
+    claims: ClaimSettings | None = None
+    """The set of confirmed and refuted claims; off when absent."""
+    originality: OriginalitySettings | None = None
+    """Ideas from keywords, and ratings of ideas and hypotheses; off when absent."""
     analysis: AnalysisSettings = AnalysisSettings()
     """How estimates are made."""
     follow_up: FollowUpSettings = FollowUpSettings()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from hypocast.errors import InputError
 from hypocast.generation.schemes import load_scheme, scheme_names
 from hypocast.judging.majority import deciding_judges
+from hypocast.originality.keywords import default_keywords
 from hypocast.prompts.library import Prompts
 from hypocast.settings.loading import Mistake, Place, nearest
 from hypocast.settings.study import Settings
@@ -23,6 +24,8 @@ def review_settings(settings: Settings, folder: StudyFolder) -> list[Mistake]:
         *_methods(settings, Prompts(folder.prompts, settings.literature.field)),
         *_forecasts(settings),
         *_rules(settings),
+        *_claims(settings),
+        *_originality(settings),
     ]
 
 
@@ -142,6 +145,29 @@ def _forecasts(settings: Settings) -> Iterator[Mistake]:
             ("methods", request.methods, settings.methods, "methods"),
         ):
             yield from _strangers(("forecasts", "ask", index, key), names or (), known, of)
+
+
+def _claims(settings: Settings) -> Iterator[Mistake]:
+    roles = settings.roles
+    if settings.claims and not (roles.claim_writer or roles.task_writer):
+        yield Mistake(("claims",), "name a `claim_writer` in `roles` to write the claims.")
+
+
+def _originality(settings: Settings) -> Iterator[Mistake]:
+    if (section := settings.originality) is None:
+        return
+    for key, names, known, of in (
+        ("generators", section.generators, settings.roles.generators, "roles.generators"),
+        ("methods", section.methods, settings.methods, "methods"),
+        ("hypothesis_methods", section.hypothesis_methods, settings.methods, "methods"),
+    ):
+        yield from _strangers(("originality", key), names or (), known, of)
+    if (section.judges or 0) > (deciding := settings.judging.deciding):
+        yield Mistake(("originality", "judges"), f"a generator has {deciding} deciding judges.")
+    if not section.keywords_file and section.keywords > (most := len(default_keywords())):
+        yield Mistake(
+            ("originality", "keywords"), f"{most} are built in. For more, give a `keywords_file`."
+        )
 
 
 def _rules(settings: Settings) -> Iterator[Mistake]:

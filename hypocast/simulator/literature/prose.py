@@ -2,10 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from typing import get_args
 
 from hypocast.simulator.biology import Mechanism, System
-from hypocast.simulator.literature.statements import Direction, Effect, Finding
+from hypocast.simulator.literature.statements import Effect, Finding, true_effect
 
 _SYLLABLES = (
     "bal", "cor", "dru", "fen", "gal", "hov", "ist", "jor", "kel", "lun", "mer", "nov", "orl",
@@ -139,11 +138,8 @@ def report_of_tests(
 
 def effects(rng: random.Random, system: System, truth: Mechanism) -> tuple[Effect, ...]:
     return tuple(
-        Effect(
-            f"{rng.choice(_INTERVENTIONS)} of {truth.target}",
-            rng.choices(get_args(Direction), (2, 2, 1))[0],
-            readout,
-            f"old {system.organism}",
+        true_effect(
+            f"{rng.choice(_INTERVENTIONS)} of {truth.target}", readout, f"old {system.organism}"
         )
         for readout in rng.sample(_READOUTS, _EFFECTS)
     )

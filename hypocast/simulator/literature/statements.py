@@ -4,9 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from hypocast.digests import seeded
 from hypocast.simulator.biology import Mechanism
 
 Direction = Literal["increased", "decreased", "did not change"]
+
+_GOOD_TO_RAISE = ("strength", "lifespan", "closure", "tolerance", "endurance", "density", "memory")
+_GOOD_TO_LOWER = ("fibrosis", "foci", "interleukin-6", "burden")
 
 _EFFECT = re.compile(
     r"([A-Z][a-z]+ of [A-Z]{4}\d) (increased|decreased|did not change) ([\w -]+?) in (old \w+)"
@@ -48,6 +52,21 @@ class Finding:
             f"{tested.change} of {tested.target} impairs {tested.process} in {self.cells} of old "
             f"{self.organism}."
         )
+
+
+def favourable_direction(readout: str) -> Direction | None:
+    if readout.endswith(_GOOD_TO_RAISE):
+        return "increased"
+    return "decreased" if readout.endswith(_GOOD_TO_LOWER) else None
+
+
+def true_effect(intervention: str, readout: str, subjects: str) -> Effect:
+    """A function of the experiment alone, so that a predictor can sense it without the paper."""
+    directions: tuple[Direction, ...] = ("increased", "decreased", "did not change")
+    weights = {"increased": (5, 3, 2), "decreased": (3, 5, 2), None: (4, 4, 2)}
+    rng = seeded("effect", intervention, readout, subjects)
+    direction = rng.choices(directions, weights[favourable_direction(readout)])[0]
+    return Effect(intervention, direction, readout, subjects)
 
 
 def effects_in(text: str) -> list[Effect]:

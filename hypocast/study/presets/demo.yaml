@@ -41,6 +41,17 @@ selection:
   gate: aurora-3
   panel: [cirrus-5-light, aurora-3, kestrel-2, basalt-4]
 
+# One confirmed and one refuted claim from each of so many further papers.
+claims:
+  papers: $tasks
+
+# Two ideas for each keyword, generator and method, rated by one outside judge.
+originality:
+  keywords: $keywords
+  methods: [single, omega]
+  judges: 1
+  hypothesis_methods: [single]
+
 simulator:
   seed: $seed
   papers_per_day: $papers_per_day

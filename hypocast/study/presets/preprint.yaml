@@ -55,5 +55,16 @@ selection:
   panel: [claude-sonnet-5.5, gpt-6-astra, gemini-4-argon, grok-4.5]
   chosen_on: [{cohort: 2026-autumn, generators: [gpt-6-astra]}]
 
+# One confirmed and one refuted claim from each of so many further papers. Remove to switch off.
+claims:
+  papers: 50
+
+# Two ideas for each keyword, generator and method, rated by outside judges. Remove to switch off.
+originality:
+  keywords: 100
+  # keywords_file: keywords.csv                 # Your own instead of the built-in ones.
+  methods: [single, omega]
+  hypothesis_methods: [single]                  # Hypotheses that get the same three ratings.
+
 # A cap on all spending, calls in flight included. The run stops there, and goes on when it is raised.
 budget_usd: 500
