@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from hypocast.simulator.server import running
 from tests.support.studies import TrialStudy
 
 
@@ -24,3 +25,10 @@ def finished_original(tmp_path_factory):
 def finished(finished_original, tmp_path):
     """A copy of the small study after a whole run."""
     return TrialStudy(shutil.copytree(finished_original.root, tmp_path / "study"))
+
+
+@pytest.fixture
+def server():
+    """The simulator on loopback. A study reaches it through `simulator: {url: ...}`."""
+    with running() as started:
+        yield started

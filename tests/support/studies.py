@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 
 from assets.catalogue import PIPELINE
 from dagster_project.cli import main
+from hypocast.cohort.rounds import open_recheck
 from hypocast.pipeline.connections import DIRECT
 from hypocast.pipeline.executing import execute
 from hypocast.pipeline.planning import make_plan
@@ -134,6 +135,26 @@ class TrialStudy:
     def one(self, text):
         (value,) = self.column(text)
         return value
+
+    def recheck(self):
+        with self.open() as study:
+            for name in study.paper_cohorts():
+                open_recheck(study.records, name, study.today)
+
+    def contents(self):
+        """A digest of each published table's rows."""
+        with self.survey() as survey:
+            stamps = {
+                (table.name, str(node.partition)): survey.study.store.stamp(table, node.partition)
+                for node in survey.nodes
+                for table in node.step.outputs
+            }
+        return {name: stamp.content for name, stamp in stamps.items() if stamp}
+
+    def comparable(self, *assets):
+        """Rows without their times, which differ between two runs of one study."""
+        timeless = "SELECT COLUMNS(lambda name: NOT ends_with(name, '_at')) FROM {} ORDER BY ALL"
+        return {asset: self.sql(timeless.format(asset)) for asset in assets}
 
     def calls(self):
         with self.open() as study:
