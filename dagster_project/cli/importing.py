@@ -1,6 +1,5 @@
 """`hypocast import`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -39,12 +38,12 @@ def command(folder: Path, root: Path, name: str | None, backfill: bool | None) -
         cohort, earlier = imported.cohort, backfill_choice(study.records, imported.cohort)
         if earlier is None:
             # The cohort is still sealed, so this makes its tables as they came and asks no one.
-            run_and_report(replace(study), Target((cohort,)))
+            run_and_report(study.anew(), Target((cohort,)))
             show_headline(study.store.read(STATISTICS, Partition(cohort)))
         wanted = earlier is not False if backfill is None else backfill
         choose_backfill(study.records, cohort, wanted)
         if wanted:
-            _show_backfill(replace(study), cohort)
+            _show_backfill(study.anew(), cohort)
         else:
             say("This study's models stay out of the cohort. --backfill lets them in.")
 

@@ -27,7 +27,7 @@ def command(root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], as_jso
         if as_json:
             click.echo(json.dumps(_as_json(plan), indent=1))
         elif plan.partitions:
-            _show(study, plan)
+            show_plan(study, plan)
         else:
             say("Everything is up to date: no new calls.")
 
@@ -55,7 +55,7 @@ def _as_json(plan: Plan) -> dict[str, object]:
     }
 
 
-def _show(study: Study, plan: Plan) -> None:
+def show_plan(study: Study, plan: Plan) -> None:
     show_table(
         ("Partition", "State", "New calls", "Why"),
         (

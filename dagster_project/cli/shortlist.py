@@ -76,7 +76,7 @@ def command(
         check_destination(out, lab_file)
         refuse_unready(PIPELINE, trial, target)
         cohort = add_shortlist(study, lab_file, name)
-        study = replace(study)  # Its cohorts are read anew.
+        study = study.anew()
         run_and_report(study, replace(target, cohorts=(cohort,)))
         shortlist = rank(Survey(PIPELINE, study), cohort, lab_file)
     write_shortlist(shortlist, out)

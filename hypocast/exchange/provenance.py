@@ -33,7 +33,7 @@ _README = """\
 | `analysis.yaml` and the other CSV files | The data; `DICTIONARY.md` describes each column |
 | `checks.csv` | What each of the pipeline's checks found |
 | `settings.json`, `prompts/`, `versions.json` | How it was run, without keys or addresses |
-| `calls.jsonl`, if present | Each request and raw reply; those about a paper's text may be withheld |
+| `calls.jsonl`, if present | Requests and raw replies; those that quote a paper may be withheld |
 | `SHA256SUMS` | A checksum of every other file |
 
 ```sh

@@ -53,7 +53,9 @@ class Plan:
 
 
 def make_plan(pipeline: Pipeline, study: Study, target: Target) -> Plan:
-    study = replace(study, records=ScratchRecords(study.ledger.database))
+    # Records that are scratch already may hold a cohort that is only being priced.
+    if not isinstance(study.records, ScratchRecords):
+        study = replace(study, records=ScratchRecords(study.ledger.database))
     if not target.cohorts and add_monthly_cohort(study):
         study = study.anew()
     return asyncio.run(_Rehearsal(pipeline, study).plan(target))

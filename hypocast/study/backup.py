@@ -61,6 +61,8 @@ def back_up_study(study: Study, out: Path) -> Backup:
 def _inputs(settings: Settings) -> Iterator[str]:
     for cohort in settings.cohorts.values():
         yield from filter(None, (*cohort.papers, cohort.tasks_file, *cohort.full_texts))
+    if settings.originality and settings.originality.keywords_file:
+        yield settings.originality.keywords_file
 
 
 def _is_outside(name: str) -> bool:

@@ -47,12 +47,17 @@ def cohort_results(study: Study, cohort: Cohort, inputs: Inputs) -> Results:
     def read(table: Table[Row]) -> list[Row]:
         return inputs.read(table, cohort.name)
 
+    def as_brought(table: Table[Row], found: Iterable[Any], **renamed: str) -> list[Row]:
+        """Where an imported folder gave no position or no set, none is passed on as recorded."""
+        own = _as(table, (row for row in found if not row.imported), **renamed)
+        return supplied_rows(study.records, cohort, table) + own
+
     results = Results(
         design=cohort_design(study, cohort),
         models=cohort_models(study, cohort),
         tasks=_tasks(inputs, cohort),
-        hypotheses=_as(rows.HYPOTHESES, read(GENERATIONS)),
-        sets=_as(rows.SETS, read(GENERATION_SETS), generated_tokens="output_tokens"),
+        hypotheses=as_brought(rows.HYPOTHESES, read(GENERATIONS)),
+        sets=as_brought(rows.SETS, read(GENERATION_SETS), generated_tokens="output_tokens"),
         verdicts=_as(rows.VERDICTS, read(VERDICTS)),
         predictions=_as(rows.PREDICTIONS, read(PREDICTIONS)),
         claims=_as(rows.CLAIMS, read(CLAIMS)),
@@ -79,11 +84,14 @@ def cohort_design(study: Study, cohort: Cohort) -> Design:
         allow_same_vendor=settings.judging.allow_same_vendor,
         analysis=settings.analysis,
     )
-    return (cohort.imported_design or own).model_copy(
+    design = cohort.imported_design or own
+    main = rules.pop(0)[1] if rules and (design.selection or not design.rules) else None
+    return design.model_copy(
         update={
+            "cohort": cohort.name,
             "simulated": study.is_simulated(cohort),
-            "selection": rules[0][1] if rules else None,
-            "rules": dict(rules[1:]),
+            "selection": main,
+            "rules": dict(rules),
             "judges": members(study, cohort, "judge"),
             "deciding_judges": panels.pop(ORIGINAL),
             "panel_versions": panels,
@@ -96,16 +104,18 @@ def cohort_models(study: Study, cohort: Cohort) -> list[rows.ModelRow]:
     names = {
         m for role in ("generator", "judge", "predictor") for m in members(study, cohort, role)
     }
-    return [
+    brought = supplied_rows(study.records, cohort, rows.MODELS)
+    known = {row.model for row in brought}
+    return brought + [
         rows.ModelRow(
             model=name,
             vendor=models[name].vendor,
             id=models[name].id,
             cutoff=models[name].cutoff,
-            repeats=models[name].repeats if models[name].repeats in names else None,
+            repeats=models[name].repeats if models[name].repeats in names | known else None,
             simulated=models[name].simulated,
         )
-        for name in sorted(names)
+        for name in sorted(names - known)
     ]
 
 
