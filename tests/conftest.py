@@ -4,14 +4,20 @@ import shutil
 
 import pytest
 
+from assets.catalogue import PIPELINE
 from hypocast.simulator.server import running
-from tests.support.studies import TrialStudy
+from tests.support.studies import WITHOUT_REPORTS, TrialStudy
 
 
 @pytest.fixture
-def study(tmp_path):
+def pipeline(request):
+    return WITHOUT_REPORTS if request.node.get_closest_marker("without_reports") else PIPELINE
+
+
+@pytest.fixture
+def study(tmp_path, pipeline):
     """A small simulated study that has not run."""
-    return TrialStudy.create(tmp_path / "study")
+    return TrialStudy(TrialStudy.create(tmp_path / "study").root, pipeline)
 
 
 @pytest.fixture(scope="session")
@@ -22,9 +28,9 @@ def finished_original(tmp_path_factory):
 
 
 @pytest.fixture
-def finished(finished_original, tmp_path):
+def finished(finished_original, tmp_path, pipeline):
     """A copy of the small study after a whole run."""
-    return TrialStudy(shutil.copytree(finished_original.root, tmp_path / "study"))
+    return TrialStudy(shutil.copytree(finished_original.root, tmp_path / "study"), pipeline)
 
 
 @pytest.fixture

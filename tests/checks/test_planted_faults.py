@@ -19,6 +19,8 @@ from hypocast.statistics.estimate import STATISTICS
 from hypocast.storage.partitions import Partition
 from tests.support.planting import assert_blocked, first_changed, forget, with_fault
 
+pytestmark = pytest.mark.without_reports
+
 FAULTS = {
     "a score of 7": (VERDICTS, first_changed(score=7), "table_is_valid", "out of range (found: 7"),
     "a row twice": (VERDICTS, lambda rows: [rows[0], *rows[:-1]], "table_is_valid", "not unique"),

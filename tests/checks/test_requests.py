@@ -10,6 +10,8 @@ from hypocast.leakage.secrets import Secret
 from hypocast.pipeline.steps import Pipeline
 from tests.support.planting import assert_blocked, finding_of, forget
 
+pytestmark = pytest.mark.without_reports
+
 
 @pytest.mark.parametrize(
     ("column", "named"),

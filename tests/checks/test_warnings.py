@@ -2,8 +2,12 @@
 
 from dataclasses import replace
 
+import pytest
+
 from hypocast.generation.tables import GENERATION_SETS
 from tests.support.planting import finding_of, forget, with_fault
+
+pytestmark = pytest.mark.without_reports
 
 
 def test_a_cohort_that_cannot_be_filled_says_how_many_and_why(study):

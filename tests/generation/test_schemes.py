@@ -7,6 +7,8 @@ import pytest
 from hypocast.errors import InputError
 from hypocast.simulator import minds
 
+pytestmark = pytest.mark.without_reports
+
 SENTENCES = [f"Loss of gene number {word} slows the repair of muscle." for word in "ABCDEF"]
 
 

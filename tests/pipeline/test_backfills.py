@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.studies import model
 
+pytestmark = pytest.mark.without_reports
+
 
 def run_as_planned(study, *until):
     """Gives the new calls by model and role, second attempts aside."""

@@ -10,6 +10,8 @@ from hypocast.study.monthly import add_monthly_cohort
 from tests.support.planting import finding_of, forget
 from tests.support.studies import model
 
+pytestmark = pytest.mark.without_reports
+
 AUGUST = {"from": "2026-08-01", "to": "2026-08-20"}
 
 

@@ -8,6 +8,8 @@ import pytest
 from hypocast.errors import HypocastError
 from tests.support.studies import TrialStudy, model
 
+pytestmark = pytest.mark.without_reports
+
 
 @pytest.fixture
 def served(study, server):

@@ -10,6 +10,8 @@ import pytest
 from hypocast.simulator.minds.planted import STRICT_SHARE, hit_rate
 from tests.support.studies import TrialStudy, model
 
+pytestmark = pytest.mark.without_reports
+
 
 def test_a_second_run_makes_nothing(finished):
     calls = finished.calls()
@@ -98,7 +100,9 @@ def test_measured_rates_agree_with_the_planted_ones(study):
 
 def test_a_study_works_wherever_it_is_moved(finished, tmp_path):
     before = finished.contents()
-    moved = TrialStudy(shutil.move(finished.root, tmp_path / "Моё исследование [it's final] *"))
+    moved = TrialStudy(
+        shutil.move(finished.root, tmp_path / "Моё исследование [it's final] *"), finished.pipeline
+    )
     assert moved.run() == {}
     assert moved.contents() == before
     moved.edit(cohorts={"autumn": {"tasks": 4}})

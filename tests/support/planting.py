@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from assets.catalogue import PIPELINE
 from hypocast.pipeline.steps import Pipeline
+from tests.support.studies import WITHOUT_REPORTS
 
 
-def with_fault(table, spoil):
+def with_fault(table, spoil, pipeline=WITHOUT_REPORTS):
     """The pipeline, with `spoil` applied to the list of rows that the table's step makes."""
     step = PIPELINE.maker(table.name)
 
@@ -14,7 +15,7 @@ def with_fault(table, spoil):
         made = await step.build(work)
         return replace(made, tables={**made.tables, table: spoil(list(made.rows(table)))})
 
-    return Pipeline(replace(each, build=build) if each is step else each for each in PIPELINE.steps)
+    return Pipeline(replace(each, build=build) if each is step else each for each in pipeline.steps)
 
 
 def first_changed(**columns):

@@ -18,10 +18,12 @@ from hypocast.pipeline.executing import execute
 from hypocast.pipeline.planning import make_plan
 from hypocast.pipeline.querying import query
 from hypocast.pipeline.scheduling import Schedule, Target
+from hypocast.pipeline.steps import Pipeline
 from hypocast.pipeline.survey import Survey
 from hypocast.study.study import open_study
 
 HYPOCAST = [sys.executable, "-m", "dagster_project.cli"]
+WITHOUT_REPORTS = Pipeline(step for step in PIPELINE.steps if not step.name.endswith("report"))
 
 
 def model(name, vendor, api="openai-chat", **more):
@@ -72,8 +74,8 @@ def merged(base, changes):
 
 
 class TrialStudy:
-    def __init__(self, root):
-        self.root = root
+    def __init__(self, root, pipeline=PIPELINE):
+        self.root, self.pipeline = root, pipeline
 
     @classmethod
     def create(cls, root, **changes):
@@ -93,12 +95,13 @@ class TrialStudy:
         return open_study(self.root)
 
     @contextmanager
-    def survey(self, pipeline=PIPELINE):
+    def survey(self):
         with self.open() as study:
-            yield Survey(pipeline, study)
+            yield Survey(self.pipeline, study)
 
-    def attempt(self, *until, cohorts=(), pipeline=PIPELINE):
+    def attempt(self, *until, cohorts=(), pipeline=None):
         """Makes what it can, and gives each partition's last attempt by its name."""
+        pipeline = pipeline or self.pipeline
         schedule, attempts = Schedule(Target(tuple(cohorts), until)), {}
         with self.open() as study:
             while ready := schedule.ready(survey := Survey(pipeline, study), ()):
@@ -118,7 +121,7 @@ class TrialStudy:
 
     def plan(self, *until):
         with self.open() as study:
-            return make_plan(PIPELINE, study, Target(until=until))
+            return make_plan(self.pipeline, study, Target(until=until))
 
     def states(self):
         with self.survey() as survey:
