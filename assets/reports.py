@@ -1,5 +1,6 @@
 """Each cohort's report, and the study's."""
 
+from datetime import date
 from typing import Any
 
 from assets import claims, forecasting, generation, judging, literature, originality, statistics
@@ -7,22 +8,27 @@ from assets import tasks as task_steps
 from checks.reports import numbers_check, simulation_check
 from hypocast.cohort.tables import COHORT_LOG
 from hypocast.literature.preprints.checks import PREPRINT_CHECKS
-from hypocast.pipeline.scopes import BY_COHORT, has_answer_keys
+from hypocast.pipeline.scopes import BY_COHORT, WHOLE_STUDY, has_answer_keys
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
+from hypocast.report.cohort_page import cohort_page
 from hypocast.report.gathering import check_notes, cohort_context, procedure
 from hypocast.report.layout import PAGE_FILE, Page, render_page, svg_address
-from hypocast.report.listing import REPORT, ReportFile, listing
-from hypocast.report.pages import cohort_page
+from hypocast.report.listing import REPORT, STUDY_REPORT, ReportFile, listing
+from hypocast.report.study_page import StudyFacts, study_page
 from hypocast.report.table_files import as_markdown
 from hypocast.statistics.estimate import STATISTICS
 from hypocast.storage.partitions import Partition
 from hypocast.storage.schema import Table
+from hypocast.study.cohorts import Cohort
+from hypocast.study.overlap import role_overlaps
 from hypocast.study.results import RESULT_TABLES, cohort_models, cohort_results
 from hypocast.study.study import Study
 
 _SUBJECTS = (literature, task_steps, generation, judging, forecasting, claims, originality)
 _CHECKED = tuple(step for subject in (*_SUBJECTS, statistics) for step in subject.STEPS)
+# No cohort can have this name.
+_STUDY_FOLDER = "_study"
 _KEY_FIGURES = ("match-rates", "selection", "model-versions", "follow-up")
 
 
@@ -41,6 +47,43 @@ async def _report_cohort(work: Work) -> Made:
     context = cohort_context(study, cohort, inputs, _CHECKED)
     page = cohort_page(cohort_results(study, cohort, inputs), work.read(STATISTICS), context)
     return _made(work, REPORT, page, cohort.name)
+
+
+def _study_settings(study: Study, partition: Partition) -> dict[str, object]:
+    return {
+        "cohorts": [cohort.name for cohort in _oldest_first(study)],
+        "calls": study.ledger.calls.count(),
+        "roles": _overlaps(study),
+        "simulated": any(map(study.is_simulated, study.cohorts.values())),
+    }
+
+
+def _oldest_first(study: Study) -> list[Cohort]:
+    def begins(cohort: Cohort) -> date:
+        window = cohort.settings.window
+        return window.start if window else cohort.settings.boundary or date.min
+
+    return sorted(study.cohorts.values(), key=begins)
+
+
+def _overlaps(study: Study) -> list[str]:
+    judged = (cohort for cohort in study.cohorts.values() if cohort.has_answer_keys)
+    return sorted({said for cohort in judged for said in role_overlaps(study, cohort)})
+
+
+async def _report_study(work: Work) -> Made:
+    study, inputs = work.study, work.inputs
+    names = [cohort.name for cohort in _oldest_first(study)]
+    facts = StudyFacts(
+        statistics={name: rows for name in names if (rows := inputs.read(STATISTICS, name))},
+        pooled=work.read(statistics.POOLED_STATISTICS),
+        reports=[name for name in names if inputs.read(REPORT, name)],
+        overlaps=_overlaps(study),
+        spend=study.ledger.calls.spend(),
+        missing=inputs.left_out,
+        simulated=any(map(study.is_simulated, study.cohorts.values())),
+    )
+    return _made(work, STUDY_REPORT, study_page(facts), _STUDY_FOLDER)
 
 
 def _made(work: Work, table: Table[ReportFile], page: Page, name: str) -> Made:
@@ -87,5 +130,20 @@ STEPS = (
         build=_report_cohort,
         checks=(numbers_check(REPORT, STATISTICS), simulation_check(REPORT)),
         enabled=has_answer_keys,
+    ),
+    Step(
+        outputs=(STUDY_REPORT,),
+        group="results",
+        scope=WHOLE_STUDY,
+        needs=tuple(
+            Need(table, optional=True)
+            for table in (STATISTICS, statistics.POOLED_STATISTICS, REPORT)
+        ),
+        settings=_study_settings,
+        build=_report_study,
+        checks=(
+            numbers_check(STUDY_REPORT, STATISTICS, statistics.POOLED_STATISTICS),
+            simulation_check(STUDY_REPORT),
+        ),
     ),
 )

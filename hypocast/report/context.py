@@ -26,6 +26,8 @@ class Procedure:
     judging: JudgingSettings
     forecasts: ForecastSettings
     attempts: int
+    exceptions: Mapping[str, str]
+    """The models with an effort or a token cap of their own, and what it is."""
     own_prompts: Sequence[str] = ()
     """The templates that the study replaced or added."""
 

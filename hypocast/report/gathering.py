@@ -11,11 +11,12 @@ from hypocast.pipeline.steps import Node, Step
 from hypocast.pipeline.work import Inputs
 from hypocast.prompts.library import BUILT_IN
 from hypocast.report.context import CheckNote, Context, Procedure
+from hypocast.settings.models import ModelSettings
 from hypocast.study.cohorts import Cohort
 from hypocast.study.overlap import role_overlaps
 from hypocast.study.study import Study
 
-_LITERATURE = {"field", "query", "journals", "min_abstract_chars", "preprint_sources"}
+_LITERATURE = {"field", "query", "journals", "min_abstract_chars"}
 
 
 def cohort_context(study: Study, cohort: Cohort, inputs: Inputs, steps: Iterable[Step]) -> Context:
@@ -40,7 +41,8 @@ def procedure(study: Study, cohort: Cohort) -> Procedure:
     return Procedure(
         origin=cohort.origin,
         cohort=cohort.settings,
-        literature=settings.literature.model_dump(include=_LITERATURE),
+        literature=settings.literature.model_dump(include=_LITERATURE)
+        | {"simulated": settings.literature.simulated},
         task_writer=settings.roles.task_writer,
         leak_reviewer=settings.roles.leak_reviewer,
         copied_words=settings.task_writing.copied_words,
@@ -49,8 +51,15 @@ def procedure(study: Study, cohort: Cohort) -> Procedure:
         judging=settings.judging,
         forecasts=settings.forecasts,
         attempts=settings.attempts,
+        exceptions={n: said for n, m in settings.models.items() if (said := _exception(m))},
         own_prompts=[name for name, path in files.items() if path != BUILT_IN / name],
     )
+
+
+def _exception(model: ModelSettings) -> str:
+    effort = "no effort setting" if model.effort == "omit" else f"{model.effort} effort"
+    tokens = model.max_tokens and f"at most {model.max_tokens:,} tokens"
+    return " and ".join(filter(None, [model.effort and effort, tokens or None]))
 
 
 def check_notes(study: Study, cohort: Cohort, steps: Iterable[Step]) -> Iterator[CheckNote]:

@@ -55,6 +55,10 @@ def render_page(page: Page) -> dict[str, bytes]:
     return files | {f"figures/{figure.name}.svg": figure.svg for figure in page.figures}
 
 
+def _read(name: str) -> str:
+    return (_TEMPLATES / name).read_text(encoding="utf-8")
+
+
 def _html(page: Page) -> str:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
@@ -66,7 +70,7 @@ def _html(page: Page) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters |= {"counted": numbers.counted, "listed": numbers.listed}
     environment.globals |= {"plain_text": table_files.plain_text, "svg_address": svg_address}
-    script, style = ((_TEMPLATES / n).read_text("utf-8") for n in ("report.js", "report.css"))
+    script, style = _read("printing.js") + _read("browser.js"), _read("report.css")
     return environment.get_template(page.template).render(
         page=page,
         sections=[section for section in page.sections if section.present],

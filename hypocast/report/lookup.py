@@ -29,12 +29,12 @@ def is_significant(row: Estimate) -> bool:
 class Statistics:
     """A figure that has no threshold is found at either."""
 
-    def __init__(self, estimates: Iterable[Estimate]) -> None:
+    def __init__(self, estimates: Iterable[Estimate], *, simulated: bool = False) -> None:
         self._by_key = {STATISTICS.key_of(row): row for row in estimates}
         self._by_measure: dict[tuple[str, str], list[Estimate]] = defaultdict(list)
         for row in sorted(self._by_key.values(), key=_reading_order):
             self._by_measure[row.analysis, row.metric].append(row)
-        self.simulated = any(row.simulated for row in self._by_key.values())
+        self.simulated = simulated or any(row.simulated for row in self._by_key.values())
         self.skipped = {row.subject: row.note for row in self.rows(SKIPPED, "reason")}
 
     def __bool__(self) -> bool:

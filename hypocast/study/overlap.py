@@ -20,11 +20,11 @@ def role_overlaps(study: Study, cohort: Cohort) -> list[str]:
     return [
         sentence
         for roles in (("judge", "predictor"), ("task writer", "generator"))
-        for sentence in _shared(roles, holders, vendors)
+        for sentence in shared_roles(roles, holders, vendors)
     ]
 
 
-def _shared(
+def shared_roles(
     roles: tuple[str, str], holders: Mapping[str, Sequence[str]], vendors: Mapping[str, str]
 ) -> Iterator[str]:
     for vendor in sorted(set(vendors.values())):

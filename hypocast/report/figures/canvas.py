@@ -3,15 +3,16 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
-
-import matplotlib as mpl
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Any
 
 from hypocast.report.table_files import SIMULATED
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 INK, MUTED, RULE, PALE = "#1c2430", "#586271", "#dfe3e8", "#9aa3af"
 BLUE, LIGHT_BLUE, ORANGE, GREEN, RED = "#12599b", "#5d9bd1", "#c8620a", "#12805c", "#a3231b"
@@ -51,7 +52,7 @@ _STYLE: dict[Any, Any] = {
 
 @dataclass
 class Canvas:
-    figure: Figure
+    figure: "Figure"
     svg: bytes = b""
     """Filled when the drawing ends."""
 
@@ -65,6 +66,10 @@ def label(text: str, longest: int = _LONGEST_LABEL) -> str:
 
 @contextmanager
 def drawing(height: float, *, simulated: bool) -> Iterator[Canvas]:
+    # Imported here because every command loads the assets, and few of them draw.
+    import matplotlib as mpl
+    from matplotlib.figure import Figure
+
     with mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
@@ -84,6 +89,20 @@ def drawing(height: float, *, simulated: bool) -> Iterator[Canvas]:
     canvas.svg = saved.getvalue().replace(b"'DejaVu Sans'", fonts)
 
 
-def _mark(figure: Figure, at: float) -> None:
+def percent(fraction: float, _position: object = None) -> str:
+    return f"{round(100 * fraction, 1):g}%"
+
+
+def series_style(number: int) -> dict[str, Any]:
+    return {"color": SERIES[number % len(SERIES)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def legend_below(axes: "Axes", handles: Mapping[str, Any], columns: int = 2) -> None:
+    """Names are given outright, since Matplotlib would drop one that starts with `_`."""
+    names = [label(name) for name in handles]
+    axes.figure.legend(list(handles.values()), names, loc="outside lower center", ncols=columns)
+
+
+def _mark(figure: "Figure", at: float) -> None:
     text = f"{SIMULATED}: invented data, not findings"
     figure.text(0.5, at, text, color=RED, weight="bold", ha="center", va="center")

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
-
-from hypocast.report.figures.canvas import BLUE, INK, MUTED, drawing, label
+from hypocast.report.figures.canvas import BLUE, INK, MUTED, drawing, label, percent
 from hypocast.report.numbers import Shown, Unit
 from hypocast.statistics.estimate import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _LINE_HEIGHT = 0.215
 
@@ -63,7 +64,7 @@ def draw_intervals(blocks: Blocks, axis: str, *, simulated: bool, unit: Unit = "
     return canvas.svg
 
 
-def _draw_line(axes: Axes, at: float, line: Line, shown: Shown) -> None:
+def _draw_line(axes: "Axes", at: float, line: Line, shown: Shown) -> None:
     row = shown.row
     if row.ci_low is not None and row.ci_high is not None:
         axes.plot([row.ci_low, row.ci_high], [at, at], color=line.colour, lw=1.5)
@@ -84,14 +85,14 @@ def _draw_line(axes: Axes, at: float, line: Line, shown: Shown) -> None:
             )
 
 
-def _frame(axes: Axes, axis: str, unit: Unit) -> None:
+def _frame(axes: "Axes", axis: str, unit: Unit) -> None:
     low, high = axes.get_xlim()
     if unit == "percent":
         axes.set_xlim(0, min(1, max(high, 0.1)))
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.set_major_formatter(percent)
     else:
         axes.set_xlim(min(low, 0), 1)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
     axes.set_xlabel(axis)
     axes.grid(axis="x")
     axes.spines["left"].set_visible(False)

@@ -52,6 +52,7 @@ def match_rates(stats: Statistics) -> Table:
             Column("Tasks", "count"),
             Column("Main threshold", "percent"),
             Column("Strict threshold", "percent"),
+            Column("Main, audited", "percent"),
             Column("Main, with undecided", "percent"),
         ],
         rows=[
@@ -60,6 +61,7 @@ def match_rates(stats: Statistics) -> Table:
                 row.n_tasks,
                 row,
                 stats.beside(row, threshold="strict"),
+                stats.beside(row, "match_rate", analysis="audit_corrected", subject="pool"),
                 stats.beside(row, "rate_undecided_as_match") if open_ and open_.value else None,
             ]
             for row in stats.rows("match_rate", "rate", "")
