@@ -22,6 +22,7 @@ _CHUNK_CELLS = 2_000_000
 _HOT_CELLS = 400_000
 """So many weights stay in the processor's cache between their conversion and their use."""
 _CACHE_BYTES = 500_000_000
+_CLUSTERS_FOR_ONE_PRODUCT = 256
 _MANY_CLUSTERS = 1024
 
 
@@ -59,9 +60,11 @@ class Bootstrap:
         step = max(1, _HOT_CELLS // max(clusters, 1))
         for start in range(0, len(matrix), step):
             chunk = matrix[start : start + step].astype(factors.dtype)
-            # With so few columns, a product for each is quicker than one for all.
-            for total, factor in zip(sums, factors, strict=True):
-                total[start : start + step] = chunk @ factor
+            # Over many clusters, a product for each column is quicker than one for all.
+            few = clusters < _CLUSTERS_FOR_ONE_PRODUCT
+            sums[:, start : start + step] = (
+                factors @ chunk.T if few else [chunk @ f for f in factors]
+            )
         return sums
 
     def of_counts(

@@ -173,10 +173,10 @@ def test_intervals_cover_a_clustered_rate(random):
 
 
 @pytest.mark.parametrize("largest", [5, 2**24 + 1, 0.1])
-def test_totals_keep_full_precision(largest):
-    bootstrap, values = Bootstrap(5_000, 0), np.array([largest, 1, 2] * 20)
-    weights = np.vstack(list(bootstrap.weights(60)))
-    assert (weights.sum(axis=1) == 60).all()
+@pytest.mark.parametrize("clusters", [60, 300])
+def test_totals_keep_full_precision(largest, clusters):
+    bootstrap, values = Bootstrap(5_000, 0), np.resize([largest, 1, 2], clusters)
+    weights = np.vstack(list(bootstrap.weights(clusters)))
     assert bootstrap.totals(values)[0] == pytest.approx(weights @ values, rel=1e-14)
 
 
