@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from assets.catalogue import PIPELINE
+from dagster_project.cli.demo_follow_up import BEFORE_FOLLOW_UP, open_first_round, show_follow_up
 from dagster_project.cli.display import say
 from dagster_project.cli.headline import show_headline
 from dagster_project.cli.options import PATH
 from dagster_project.cli.running import run_and_report
+from hypocast.follow_up.rounds import round_names
 from hypocast.pipeline.scheduling import Target
 from hypocast.statistics.estimate import STATISTICS
 from hypocast.storage.partitions import Partition
@@ -26,10 +28,14 @@ def command(folder: Path | None, root: Path | None, tasks: int | None, seed: int
     root = folder or root or DEMO_FOLDER
     create_demo(root, tasks, seed)
     with open_study(root) as study:
-        run_and_report(study, Target())
         cohort = next(iter(study.cohorts))
+        if not round_names(study.records):
+            run_and_report(study, BEFORE_FOLLOW_UP)
+            open_first_round(study, cohort)
+        run_and_report(study, Target())
         say()
         show_headline(study.store.read(STATISTICS, Partition(cohort)))
+        show_follow_up(study)
         for step in PIPELINE.steps:
             stamp = study.store.stamp(step.outputs[0], Partition(cohort))
             for name in stamp.files if stamp else ():
