@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := uv==0.13.15
-BENCHMARKS := $(sort $(wildcard benchmarks/*.py))
+BENCHMARKS := $(sort $(basename $(notdir $(wildcard benchmarks/*.py))))
 
-.PHONY: setup demo test lint bench lock
+.PHONY: setup demo test lint docs bench lock
 
 ## Install into .venv.
 setup: .venv/installed
@@ -22,9 +22,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+## Write the pages of the manual that derive from the code.
+docs: .venv/installed
+	$(BIN)/python docs/write_reference.py
+
 ## Run every benchmark. Each prints JSON.
 bench: .venv/installed-dev
-	@for script in $(BENCHMARKS); do echo "== $$script"; $(BIN)/python $$script || exit 1; done
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 ## Write requirements.lock anew after a change to the dependencies.
 lock: $(BIN)/uv
