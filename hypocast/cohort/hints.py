@@ -31,6 +31,7 @@ class HintRating:
     ]
     reason: Annotated[str, "The rater's reason, or why there is no rating."] = ""
     call_key: Annotated[str | None, "The key in `calls` of the rater's reply."] = None
+    imported: Annotated[bool, "Whether the row came from a results folder."] = False
 
 
 HINT_RATINGS = Table(
@@ -44,7 +45,9 @@ def hint_rater(roles: Roles) -> str | None:
 
 async def rate_hint(asking: Asking, task: Task, key: AnswerKey) -> HintRating:
     if key.given_hint is not None or key.imported:
-        return HintRating(task_id=task.task_id, hint=key.given_hint, labelled_by="supplied")
+        return HintRating(
+            task_id=task.task_id, hint=key.given_hint, labelled_by="supplied", imported=key.imported
+        )
     answer = await asking.asker.ask(
         Question(
             model=hint_rater(asking.settings.roles) or "",

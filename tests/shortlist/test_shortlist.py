@@ -60,7 +60,8 @@ def test_the_gate_first_gives_the_whole_panel_s_list_with_fewer_calls(lab, tmp_p
         "SELECT count(DISTINCT set_id) FROM generations JOIN predictions USING (hypothesis_id) "
         "WHERE predictor = 'ash' AND answer = 'yes'"
     )
-    assert lab.calls() == 40 + 2 * with_survivor < everyone.calls() == 120
+    asked = "SELECT count(*) FROM calls WHERE attempt = 1"
+    assert lab.one(asked) == 40 + 2 * with_survivor < everyone.one(asked) == 120
     assert {row["vote_birch"] for row in rows} == {"yes", "no", "not_asked"}
     assert chosen(rows[: len(chosen(rows))]) == chosen(rows)
     for text in (output, rows[-1]["rule_record"]):
