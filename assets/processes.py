@@ -5,6 +5,8 @@ import socket
 import psutil
 
 PROCESS_TAG = "hypocast/process"
+WORKER_TAG = "hypocast/worker"
+"""On a Celery worker's run: its connection to the ledger, which any machine can ask about."""
 ENDED_TAG = "hypocast/ended"
 """On a run that came to its own end, good or bad, and did not die on the way."""
 

@@ -1,5 +1,6 @@
 """The study's own Dagster instance, which keeps the history of its runs."""
 
+import os
 import shutil
 import uuid
 from contextlib import suppress
@@ -7,16 +8,24 @@ from pathlib import Path
 
 import dagster as dg
 
+from dagster_project.cluster.configuration import configure
 from hypocast.files.atomic import replacing
-from hypocast.study.folder import StudyFolder
+from hypocast.study.folder import STUDY_VARIABLE, StudyFolder
+from hypocast.study.ledger_home import read_move
 
 _SETTINGS = Path(__file__).with_name("dagster.yaml")
 
 
 def open_instance(folder: StudyFolder) -> dg.DagsterInstance:
-    if not (folder.dagster_home / _SETTINGS.name).is_file():
-        _create(folder.dagster_home)
-    return dg.DagsterInstance.from_config(str(folder.dagster_home))
+    return dg.DagsterInstance.from_config(str(_prepared_home(folder)))
+
+
+def enter_instance(folder: StudyFolder) -> None:
+    """Sets this process up for Dagster's own programs, which read their environment."""
+    home = _prepared_home(folder)
+    os.environ.update({STUDY_VARIABLE: str(folder.root), "DAGSTER_HOME": str(home)})
+    # Dagster imports from the working directory, where a user may have an `assets` of their own.
+    os.chdir(home)
 
 
 def workspace_file(folder: StudyFolder) -> Path:
@@ -25,6 +34,16 @@ def workspace_file(folder: StudyFolder) -> Path:
     with replacing(path) as aside:
         aside.write_text(f"load_from:\n  - python_module: {{{location}}}\n")
     return path
+
+
+def _prepared_home(folder: StudyFolder) -> Path:
+    if move := read_move(folder):
+        home = folder.dagster_home / "cluster"
+        configure(folder, move, _SETTINGS, home / _SETTINGS.name)
+        return home
+    if not (folder.dagster_home / _SETTINGS.name).is_file():
+        _create(folder.dagster_home)
+    return folder.dagster_home
 
 
 def _create(home: Path) -> None:

@@ -7,6 +7,7 @@ from assets.catalogue import PIPELINE
 from assets.partitions import keys_by_dimension, partition_key
 from assets.processes import PROCESS_TAG, this_process
 from assets.staleness import observe_settings
+from dagster_project.failures import step_failure
 from dagster_project.instance import open_instance
 from dagster_project.jobs import step_jobs
 from hypocast.pipeline.steps import Node
@@ -38,9 +39,6 @@ def materialize(root: Path, step: str, partition: Partition) -> str | None:
     if result.success:
         return None
     for event in result.get_step_failure_events():
-        failure = event.step_failure_data
-        if failure.user_failure_data and failure.user_failure_data.description:
-            return failure.user_failure_data.description
-        if failure.error:
-            return failure.error.to_string()
+        if why := step_failure(event):
+            return why
     return f"Run {result.run_id} failed. `hypocast ui` shows its log."

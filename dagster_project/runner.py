@@ -32,6 +32,13 @@ class Outcome:
     left: dict[Node, Standing] = field(default_factory=dict)
     """What was asked for and is not fresh, failures included."""
 
+    def note(self, node: Node, failure: str | None) -> None:
+        if failure is None:
+            self.made.add(node)
+            self.failures.pop(node, None)
+        else:
+            self.failures[node] = failure
+
 
 def run_study(
     study: Study, target: Target, watcher: Watcher, processes: int = DEFAULT_PROCESSES
@@ -94,11 +101,7 @@ class _Run:
                 return
 
     def _note(self, node: Node, failure: str | None) -> None:
-        if failure is None:
-            self.outcome.made.add(node)
-            self.outcome.failures.pop(node, None)
-        else:
-            self.outcome.failures[node] = failure
+        self.outcome.note(node, failure)
         self._watcher.ended(node, failure)
 
 

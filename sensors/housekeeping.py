@@ -5,7 +5,7 @@ import dagster as dg
 from assets.catalogue import PIPELINE
 from assets.factory import check_result
 from assets.partitions import keys_by_dimension, partition_key
-from assets.processes import PROCESS_TAG, has_ended
+from assets.processes import PROCESS_TAG, WORKER_TAG, has_ended
 from assets.staleness import DATA_VERSION_TAG, observe_settings
 from hypocast.pipeline.steps import Node, Step
 from hypocast.pipeline.survey import Survey
@@ -46,8 +46,23 @@ def tidy(instance: dg.DagsterInstance, survey: Survey) -> None:
 
 def close_abandoned_runs(instance: dg.DagsterInstance) -> None:
     for run in instance.get_runs(dg.RunsFilter(statuses=_UNDER_WAY)):
-        if PROCESS_TAG in run.tags and has_ended(run.tags[PROCESS_TAG]):
-            instance.report_run_failed(run, "Its process ended. What had returned is stored.")
+        local = PROCESS_TAG in run.tags and WORKER_TAG not in run.tags
+        if local and has_ended(run.tags[PROCESS_TAG]):
+            fail_unless_changed(instance, run, "Its process ended. What had returned is stored.")
+
+
+def close_unstarted_runs(instance: dg.DagsterInstance) -> None:
+    """For a daemon that starts on one machine: these died with the last one, before any step."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=_UNDER_WAY)):
+        if PROCESS_TAG not in run.tags:
+            fail_unless_changed(instance, run, "The daemon that launched it has stopped.")
+
+
+def fail_unless_changed(instance: dg.DagsterInstance, seen: dg.DagsterRun, why: str) -> None:
+    """A run may have ended, or a worker may have taken it, since it was seen."""
+    run = instance.get_run_by_id(seen.run_id)
+    if run and not run.is_finished and run.tags.get(WORKER_TAG) == seen.tags.get(WORKER_TAG):
+        instance.report_run_failed(run, why)
 
 
 def _catch_up(instance: dg.DagsterInstance, survey: Survey, step: Step) -> None:

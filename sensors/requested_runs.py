@@ -1,7 +1,7 @@
 """Carries out requests for a run through the daemon's queue, one Dagster run for each partition."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import dagster as dg
@@ -10,27 +10,41 @@ from assets.catalogue import PIPELINE
 from assets.partitions import keys_by_dimension, partition_key
 from assets.processes import ENDED_TAG
 from hypocast.errors import InputError
+from hypocast.pipeline.querying import write_views
 from hypocast.pipeline.requests import close_request, open_requests
 from hypocast.pipeline.scheduling import Schedule, Target, state_of_inputs
 from hypocast.pipeline.steps import Node
 from hypocast.pipeline.survey import Survey
+from hypocast.study.ledger_home import read_move
 from resources.study import StudyResource
 from sensors.housekeeping import close_abandoned_runs
+from sensors.lost_runs import close_lost_runs
 
+SENSOR_NAME = "requested_runs"
 REQUEST_TAG, NODE_TAG, INPUTS_TAG = "hypocast/request", "hypocast/partition", "hypocast/inputs"
 
 # A run that dies with its worker is launched again, but one that kills its workers is let go.
 _MOST_DEATHS = 3
+_STOPPABLE = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
 
 
 def requested_runs_sensor(jobs: list[Any]) -> dg.SensorDefinition:
-    @dg.sensor(jobs=jobs, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
+    @dg.sensor(
+        name=SENSOR_NAME,
+        jobs=jobs,
+        minimum_interval_seconds=3,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
     def requested_runs(
         context: dg.SensorEvaluationContext, study: StudyResource
     ) -> Iterator[dg.RunRequest | dg.SkipReason]:
         """Launches, in order, what a job, a schedule or `hypocast run --queue` has asked for."""
         with study.open() as opened:
+            if read_move(opened.folder):
+                # While the broker is away this fails the tick, so that requests wait for it.
+                close_lost_runs(context.instance, opened.ledger)
             requests = open_requests(opened.records)
+            _stop_withdrawn(context.instance, requests)
             if not requests:
                 yield dg.SkipReason("No run is asked for.")
                 return
@@ -44,11 +58,26 @@ def requested_runs_sensor(jobs: list[Any]) -> dg.SensorDefinition:
     return requested_runs
 
 
+def runs_of_request(instance: dg.DagsterInstance, number: int) -> list[dg.DagsterRun]:
+    """The oldest first."""
+    return list(instance.get_runs(dg.RunsFilter(tags={REQUEST_TAG: str(number)}), ascending=True))
+
+
+def _stop_withdrawn(instance: dg.DagsterInstance, standing: Collection[int]) -> None:
+    for run in instance.get_runs(dg.RunsFilter(statuses=_STOPPABLE)):
+        if REQUEST_TAG not in run.tags or int(run.tags[REQUEST_TAG]) in standing:
+            continue
+        if run.status == dg.DagsterRunStatus.STARTED:
+            instance.run_launcher.terminate(run.run_id)
+        else:
+            instance.report_run_canceled(run, "Its request was withdrawn.")
+
+
 def _next_runs(
     instance: dg.DagsterInstance, survey: Survey, number: int, target: Target
 ) -> Iterator[dg.RunRequest | dg.SkipReason]:
-    runs = instance.get_runs(dg.RunsFilter(tags={REQUEST_TAG: str(number)}), ascending=True)
-    schedule, running = _schedule_so_far(survey, target, list(runs))
+    runs = runs_of_request(instance, number)
+    schedule, running = _schedule_so_far(survey, target, runs)
     try:
         ready = schedule.ready(survey, running)
     except InputError as error:
@@ -62,6 +91,7 @@ def _next_runs(
             run_key=f"{number} {node} {launches[str(node)]}",
             job_name=node.step.job_name,
             partition_key=partition_key(node),
+            run_config={"loggers": {"console": {"config": {"log_level": "WARNING"}}}},
             tags={
                 REQUEST_TAG: str(number),
                 NODE_TAG: str(node),
@@ -69,6 +99,7 @@ def _next_runs(
             },
         )
     if not ready and not running:
+        write_views(survey)
         close_request(survey.study.records, number)
     if not ready:
         yield dg.SkipReason(

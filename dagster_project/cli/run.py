@@ -22,11 +22,18 @@ from hypocast.study.study import open_study
     type=click.IntRange(min=1),
     default=DEFAULT_PROCESSES,
     show_default=True,
-    help="Partitions made at the same time.",
+    help="Partitions made at the same time, without --queue.",
 )
-def command(root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], processes: int) -> None:
+@click.option(
+    "--queue",
+    is_flag=True,
+    help="Leave the work to the daemon of `hypocast ui` and its workers, and follow it.",
+)
+def command(
+    root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], processes: int, queue: bool
+) -> None:
     """It is safe to stop at any moment, and no stored answer is paid for twice."""
     with open_study(root) as study:
         if not cohorts and (name := add_monthly_cohort(study)):
             say(f"Added the monthly cohort {name}.", stderr=True)
-        run_and_report(study.anew(), Target(cohorts, until), processes)
+        run_and_report(study.anew(), Target(cohorts, until), processes, queue=queue)

@@ -16,12 +16,20 @@ from hypocast.study.study import Study
 _SECONDS_BETWEEN_LOG_LINES = 30
 
 
-def run_and_report(study: Study, target: Target, processes: int = DEFAULT_PROCESSES) -> None:
+def run_and_report(
+    study: Study, target: Target, processes: int = DEFAULT_PROCESSES, *, queue: bool = False
+) -> None:
     """Progress goes to standard error. Raises `Unfinished` unless all that was asked is fresh."""
     calls, spent = study.ledger.calls.count(), _spent(study)
     spinner = Spinner("dots", "Starting")
     with Live(spinner, console=console(stderr=True), transient=True) as live:
-        outcome = run_study(study, target, _Progress(study, live, spinner), processes)
+        progress = _Progress(study, live, spinner)
+        if queue:
+            from dagster_project.queueing import queue_study
+
+            outcome = queue_study(study, target, progress, progress.print)
+        else:
+            outcome = run_study(study, target, progress, processes)
     calls, spent = study.ledger.calls.count() - calls, _spent(study) - spent
     if outcome.made or outcome.left:
         cost = f" for {dollars(spent)}" if spent else ""
@@ -59,23 +67,24 @@ class _Progress:
     def running(self, nodes: Collection[Node], left: int) -> None:
         calls = self._study.ledger.calls.count() - self._first_call
         steps = ", ".join(dict.fromkeys(node.step.name for node in nodes))
-        text = f"{calls:,} new calls, {left} partitions to go. Making {steps}"
+        text = f"{calls:,} new calls, {left} partitions to go. "
+        text += f"Making {steps}" if steps else "Waiting for the daemon"
         self._spinner.update(text=plain(text))
         silent_s = time.monotonic() - self._last_line
         if not self._live.console.is_terminal and silent_s > _SECONDS_BETWEEN_LOG_LINES:
-            self._print(f"... {text}")
+            self.print(f"... {text}")
 
     def ended(self, node: Node, failure: str | None) -> None:
         if failure:
-            self._print(f"✗ {node}: {failure.strip().splitlines()[0]}", "red")
+            self.print(f"✗ {node}: {failure.strip().splitlines()[0]}", "red")
         elif attempt := self._study.attempts.last(node.step.name, node.partition):
-            self._print(f"✓ {node}: {attempt.message}")
+            self.print(f"✓ {node}: {attempt.message}")
             for check in attempt.checks:
                 if check.status == "warned" and check.message != attempt.message:
                     first, *rest = check.message.splitlines()
                     more = " `hypocast status` has more." if rest else ""
-                    self._print(f"  ! {check.name}: {first}{more}", "yellow")
+                    self.print(f"  ! {check.name}: {first}{more}", "yellow")
 
-    def _print(self, line: str, style: str = "") -> None:
+    def print(self, line: str, style: str = "") -> None:
         self._live.console.print(plain(line, style), soft_wrap=True)
         self._last_line = time.monotonic()

@@ -36,7 +36,7 @@ class Ledger:
     @classmethod
     def open(cls, folder: Path, url: str | None = None) -> Self:
         """The file in the study's folder, or the PostgreSQL database at `url`."""
-        return cls(_postgres(url) if url else SqliteDatabase(folder / LEDGER_FILE))
+        return cls(connect_postgres(url) if url else SqliteDatabase(folder / LEDGER_FILE))
 
     def close(self) -> None:
         self.database.close()
@@ -75,7 +75,7 @@ def copy_ledger(source: Ledger, target: Ledger) -> dict[str, int]:
     return copy_history(source.database, target.database)
 
 
-def _postgres(url: str) -> Database:
+def connect_postgres(url: str) -> Database:
     try:
         from hypocast.ledger.postgres import PostgresDatabase
     except ImportError as error:

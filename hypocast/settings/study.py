@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 from hypocast.settings.analysis import AnalysisSettings
 from hypocast.settings.base import Section, Slug
 from hypocast.settings.claims import ClaimSettings
+from hypocast.settings.cluster import ClusterSettings
 from hypocast.settings.cohorts import CohortSettings, MonthlySettings
 from hypocast.settings.follow_up import FollowUpSettings
 from hypocast.settings.literature import LiteratureSettings
@@ -63,6 +64,8 @@ class Settings(Section):
     """A cap on all spending, calls in flight included."""
     monthly_budget_usd: float | None = Field(None, ge=0)
     """A cap on each calendar month's spending (UTC)."""
+    cluster: ClusterSettings | None = None
+    """The servers of a study on several machines."""
     simulator: SimulatorSettings = SimulatorSettings()
     """The world behind `base_url: simulated`."""
 

@@ -26,6 +26,7 @@ from hypocast.storage.attempts import Attempts
 from hypocast.storage.store import Store
 from hypocast.study.cohorts import Cohort, list_cohorts
 from hypocast.study.folder import StudyFolder
+from hypocast.study.ledger_home import open_ledger
 from hypocast.study.review import review_settings
 
 SIMULATED_DATE = "simulated_date"
@@ -133,14 +134,14 @@ def read_secrets(folder: StudyFolder) -> dict[str, str]:
 def open_study(root: Path, connection: duckdb.DuckDBPyConnection | None = None) -> Iterator[Study]:
     """Opens the study in `root`, querying its tables through `connection` if one is given."""
     folder = StudyFolder(root.resolve())
-    settings = read_settings(folder)
+    settings, secrets = read_settings(folder), read_secrets(folder)
     folder.mark_format()
     with ExitStack() as stack:
-        ledger = stack.enter_context(Ledger.open(folder.root))
+        ledger = stack.enter_context(open_ledger(folder, settings, secrets))
         yield Study(
             folder=folder,
             settings=settings,
-            secrets=read_secrets(folder),
+            secrets=secrets,
             prompts=Prompts(folder.prompts, settings.literature.field),
             ledger=ledger,
             records=ledger.records,

@@ -1,0 +1,1 @@
+"""A study on several machines: its Dagster instance and its workers."""
