@@ -65,6 +65,12 @@ def _announce(imported: Imported) -> None:
             "any model, and a backfill asks about them all.",
             "yellow",
         )
+    if unsigned := sum(not task.authors for task in results.tasks):
+        say(
+            f"{unsigned} tasks have no `authors`, so follow-up cannot flag evidence that comes "
+            "from their own papers' authors.",
+            "yellow",
+        )
 
 
 def _show_backfill(study: Study, cohort: str) -> None:

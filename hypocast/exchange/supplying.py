@@ -50,7 +50,8 @@ def cohort_tables(results: Results) -> Tables:
 def _row(table: Table[Row], source: Any, **more: object) -> Row:
     """Takes every column that the two rows share."""
     shared = {field.name for field in dataclasses.fields(source)} & {c.name for c in table.columns}
-    return table.row_type(**{name: getattr(source, name) for name in shared} | more, imported=True)
+    values = {name: getattr(source, name) for name in shared} | more | {"imported": True}
+    return table.row_type(**values)
 
 
 def _status(row: rows.PredictionRow) -> rows.ForecastStatus:

@@ -59,7 +59,7 @@ def _secrets(study: Study) -> set[str]:
         if name in named or _SECRET_NAME.search(name)
     }
     found |= {study.settings.follow_up.webhook or ""}
-    for text in [*found, *_texts(study.settings.model_dump(mode="json"))]:
+    for text in [*found, *study.secrets.values(), *_texts(study.settings.model_dump(mode="json"))]:
         found.update(_credentials_in(text))
     # A local server's stand-in key can be its own name, which the results must keep.
     return found - {"", *models, *(each for m in models.values() for each in (m.vendor, m.id))}

@@ -40,6 +40,7 @@ class TaskRow:
     paper_id: Annotated[str | None, "The source paper's PMID, else its DOI."] = None
     doi: Annotated[str | None, "The source paper's DOI."] = None
     title: Annotated[str, "The source paper's title."] = ""
+    authors: Annotated[tuple[str, ...], "Its authors, whose later papers follow-up flags."] = ()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

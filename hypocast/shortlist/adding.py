@@ -60,8 +60,14 @@ def add_shortlist(study: Study, file: LabFile, name: str | None = None) -> str:
         GENERATION_SETS: [],
     }
     for task_id, entry in tasks.items():
-        texts = {"background": entry.background, "question": entry.question}
-        rows[TASKS].append(Task(task_id=task_id, first_public=None, **texts))
+        rows[TASKS].append(
+            Task(
+                task_id=task_id,
+                background=entry.background,
+                question=entry.question,
+                first_public=None,
+            )
+        )
         rows[COHORT_LOG].append(
             LogEntry(paper_id=task_id, status="admitted", reason="lab_question", task_id=task_id)
         )

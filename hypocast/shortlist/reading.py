@@ -17,6 +17,7 @@ _SPELLINGS = {
     "hypothesis": ("hypotheses", "hypothesis text", "гипотеза"),
 }
 _LIKENESS_OF_A_TYPO = 0.8
+_TOTALS = ("total", "totals", "grandtotal", "sum", "итого", "всего")
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,8 @@ def _entry(line: Line, sources: Mapping[str, str], others: Sequence[int], questi
     texts = {field: "" if is_missing(cell) else cell for field, cell in cells.items()}
     if not (texts["question"] or question):
         raise line.error("the question is empty. Repeat it in each row, or remove the row.")
+    if totals := [text for text in texts.values() if name_key(text) in _TOTALS]:
+        raise line.error(f"{totals[0]!r} seems to begin a row of totals. Remove the row.")
     if "\n" in texts["hypothesis"]:
         header = line.sheet.header[line.sheet.positions[sources["hypothesis"]]]
         if name_key(header) == "hypotheses":

@@ -85,7 +85,7 @@ def _with_only(rule: FrozenRule, settings: Settings, results: Results) -> Result
         if rule_logic(each) == rule_logic(rule)
         and all(ids.get(name) in (None, settings.models[name].id) for name in rule.rule.members)
     ]
-    only = {"selection": same[0] if same else None, "rules": {}}
+    only: dict[str, object] = {"selection": same[0] if same else None, "rules": {}}
     return replace(results, design=results.design.model_copy(update=only))
 
 

@@ -134,6 +134,7 @@ def _tasks(inputs: Inputs, cohort: Cohort) -> list[rows.TaskRow]:
             paper_id=key.paper_id,
             doi=key.doi,
             title=key.title,
+            authors=key.authors,
         )
         for task in inputs.read(TASKS, cohort.name)
         for key in [keys[task.task_id]]

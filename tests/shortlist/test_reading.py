@@ -47,6 +47,7 @@ def test_a_background_written_once_serves_the_whole_question(tmp_path):
     ("text", "message"),
     [
         ("question,hypothesis\n", "no rows"),
+        ("question,hypothesis,cost\nWhy?,A,3\nTotal,,3\n", "row 3: 'Total' seems"),
         ("topic,hypothesis\nWhy?,A\n", "no column 'question'.*--column"),
         ("question,hypotesis\nWhy?,A\n", "but has 'hypotesis'"),
         ("question,hypothesis 1,hypothesis 2\nWhy?,A,B\n", "but has 'hypothesis [12]'"),
