@@ -1,6 +1,7 @@
 """Every step of a study, each after those it needs."""
 
 from assets import (
+    claim_forecasts,
     claims,
     follow_up,
     forecasting,
@@ -8,6 +9,7 @@ from assets import (
     judging,
     literature,
     originality,
+    ratings,
     reports,
     statistics,
     tasks,
@@ -23,7 +25,9 @@ PIPELINE = Pipeline(
         judging,
         forecasting,
         claims,
+        claim_forecasts,
         originality,
+        ratings,
         statistics,
         follow_up,
         reports,

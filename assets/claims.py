@@ -1,38 +1,33 @@
-"""A cohort's confirmed and refuted claims, and each predictor's forecasts of them."""
+"""A cohort's confirmed and refuted claims, with their log and their coins."""
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from functools import partial
 
 from checks.claims import CLAIM_CHECKS
-from checks.dates import boundary_check, cutoff_check
-from checks.requests import call_checks, leak_check
+from checks.dates import boundary_check
+from checks.requests import call_checks
 from checks.tables import table_check
 from hypocast.claims import taken
 from hypocast.claims.fates import Fate, latest, record_fates
 from hypocast.claims.filling import Filling
-from hypocast.claims.forecasts import FORECAST_PROMPT, BlindClaim, claim_secrets, forecast_claim
 from hypocast.claims.library import Library, StandInLibrary, is_stand_in
 from hypocast.claims.saved_texts import read_saved_texts, saved_files
 from hypocast.claims.tables import (
     CLAIM_COINS,
     CLAIM_LOG,
-    CLAIM_PREDICTIONS,
     CLAIMS,
     ClaimCoin,
-    ClaimPrediction,
 )
 from hypocast.claims.writing import REVIEWER_PROMPT, WRITER_PROMPT, claim_reviewer, claim_writer
 from hypocast.cohort.rounds import check_round_number, open_round
 from hypocast.cohort.stand_ins import stand_in_papers
 from hypocast.cohort.tables import COHORT_LOG
-from hypocast.concurrency import finish_all
 from hypocast.files.fingerprints import file_digest
 from hypocast.forecasting.coins import toss
 from hypocast.literature.papers import PUBMED_CANDIDATES
 from hypocast.literature.preprints.checks import PREPRINT_CHECKS
-from hypocast.pipeline.scopes import BY_COHORT, BY_PREDICTOR
+from hypocast.pipeline.scopes import BY_COHORT
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
 from hypocast.settings.claims import ClaimSettings
@@ -42,7 +37,7 @@ from hypocast.study.roles import identity
 from hypocast.study.study import Study
 
 
-def _has_claims(study: Study, partition: Partition) -> bool:
+def has_claims(study: Study, partition: Partition) -> bool:
     cohort = study.cohort(partition.cohort)
     if cohort.is_supplied:
         return bool(supplied_rows(study.records, cohort, CLAIMS))
@@ -139,54 +134,6 @@ def _summary(fates: Sequence[Fate], wanted: int) -> str:
     return f"Only {note}; {wanted} papers are wanted. Left out: {counts or 'none'}."
 
 
-def _is_asked(study: Study, partition: Partition) -> bool:
-    """What was missing from an imported study stays a gap: a later answer would not be its own."""
-    came_with_it = partition.model in study.cohort(partition.cohort).supplied_by("predictor")
-    return not came_with_it and not _supplied(study, partition)
-
-
-def _supplied(study: Study, partition: Partition) -> list[ClaimPrediction]:
-    rows = supplied_rows(study.records, study.cohort(partition.cohort), CLAIM_PREDICTIONS)
-    return [row for row in rows if row.predictor == partition.model]
-
-
-def _has_forecasts(study: Study, partition: Partition) -> bool:
-    return _has_claims(study, partition) and (
-        _is_asked(study, partition) or bool(_supplied(study, partition))
-    )
-
-
-def _forecast_settings(study: Study, partition: Partition) -> dict[str, object]:
-    if not _is_asked(study, partition):
-        return {"cutoff": study.models(study.cohort(partition.cohort))[partition.model].cutoff}
-    return {
-        "model": identity(study, partition.model),
-        "forecasts": study.settings.forecasts.model_dump(include={"effort", "max_tokens"}),
-        "prompts": study.prompts.wording(FORECAST_PROMPT),
-    }
-
-
-async def _forecast(work: Work) -> Made:
-    rows = _supplied(work.study, work.partition) or await finish_all(
-        forecast_claim(work.asking, work.model, BlindClaim(c.claim_id, c.text, c.first_public))
-        for c in work.read(CLAIMS)
-    )
-    counts = Counter[str](row.answer or row.status for row in rows)
-    answers = f"{counts.pop('yes', 0)} yes, {counts.pop('no', 0)} no"
-    rest = "".join(f", {count} {status}" for status, count in sorted(counts.items()))
-    why = " Ineligible: the paper was public by the model's cutoff." if counts["ineligible"] else ""
-    return Made({CLAIM_PREDICTIONS: rows}, f"{answers}{rest}.{why}")
-
-
-def _forecasts_due(work: Work, made: Made) -> int:
-    return len(_supplied(work.study, work.partition) or work.read(CLAIMS))
-
-
-def _dates_asked(work: Work, made: Made) -> dict[str, date | None]:
-    asked = {row.claim_id for row in made.rows(CLAIM_PREDICTIONS) if row.answer or row.call_key}
-    return {c.claim_id: c.first_public for c in work.read(CLAIMS) if c.claim_id in asked}
-
-
 def _coins_due(work: Work, made: Made) -> int:
     if work.cohort.is_supplied:
         return len(supplied_rows(work.study.records, work.cohort, CLAIM_COINS))
@@ -218,23 +165,7 @@ STEPS = (
         ),
         pays=True,
         stand_in=partial(_make_claims, kind=StandInLibrary),
-        enabled=_has_claims,
+        enabled=has_claims,
         follows=_earlier_claims,
-    ),
-    Step(
-        outputs=(CLAIM_PREDICTIONS,),
-        group="claims",
-        scope=BY_PREDICTOR,
-        needs=(Need(CLAIMS),),
-        settings=_forecast_settings,
-        build=_forecast,
-        checks=(
-            table_check(CLAIM_PREDICTIONS, rows=_forecasts_due),
-            cutoff_check(CLAIM_PREDICTIONS, _dates_asked),
-            leak_check(CLAIM_PREDICTIONS, lambda work: claim_secrets(work.read(CLAIMS))),
-            *call_checks(CLAIM_PREDICTIONS),
-        ),
-        pays=True,
-        enabled=_has_forecasts,
     ),
 )

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from hypocast.results.rows import Answer
 from hypocast.settings.claims import ClaimSettings
 
-NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|cannot|fails?|unchanged|unaffected)\b|n't")
+NEGATION = re.compile(
+    r"\b(?:not|no|never|neither|nor|cannot|fail(?:s|ed)?|unchanged|unaffected)\b|n't"
+)
 
 _BETTER = "improve|rescue|restore|protect|alleviate|ameliorate|mitigate|rejuvenate"
 _WORSE = "worsen|exacerbate|aggravate"

@@ -50,7 +50,7 @@ def test_each_request_holds_one_claim_and_nothing_of_its_paper(with_claims):
     for call in requests:
         shown = [each["claim_id"] for each in claims if each["text"] in call["request"]]
         assert shown == [call["subject"]]
-        hidden = ("title", "paper_id", "doi", "quotation", "label", "place")
+        hidden = ("title", "paper_id", "doi", "quotation", "result", "place")
         assert not [c[name] for c in claims for name in hidden if c[name] in call["request"]]
 
 

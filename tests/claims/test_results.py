@@ -40,7 +40,8 @@ def test_the_planted_effects_are_found(whole):
     accuracy = "analysis = 'claims' and metric = 'accuracy' and subject = '{}'"
     assert estimate(whole, accuracy.format("ash"))["ci_low"] > 0.5
     assert estimate(whole, accuracy.format("random_control"))["denominator"] == 50
-    assert 0 < estimate(whole, accuracy.format("favourable"))["denominator"] < 50
+    signed = whole.one("select count(favourable) from claims")
+    assert 0 < signed == estimate(whole, accuracy.format("favourable"))["denominator"]
 
 
 def test_an_import_gives_the_same_figures_and_asks_only_a_new_predictor(whole, tmp_path):

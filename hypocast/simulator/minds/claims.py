@@ -27,7 +27,7 @@ _OPPOSITES = (
 _OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
 _CHANGE = re.compile(rf"\b(?:{'|'.join(_OPPOSITE)})\b")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
-_POINTER = re.compile(r"\b(?:fig|table|we|our|this|et al|authors|p ?[<=>])", re.IGNORECASE)
+_POINTER = re.compile(r"\b(?:fig|table|(?:we|our|this|et al|authors)\b|p ?[<=>])", re.IGNORECASE)
 
 
 def _write(asked: Asked) -> object:
