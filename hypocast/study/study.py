@@ -109,8 +109,6 @@ class Study:
         """Whether any of the cohort's results may come from the simulator."""
         if cohort.imported_design and cohort.imported_design.simulated:
             return True
-        if cohort.sealed:
-            return False
         return (
             self.settings.literature.simulated
             or any(model.simulated for model in self.models(cohort).values())
