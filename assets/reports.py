@@ -7,12 +7,14 @@ from assets import claims, forecasting, generation, judging, literature, origina
 from assets import tasks as task_steps
 from checks.reports import numbers_check, simulation_check
 from hypocast.cohort.tables import COHORT_LOG
+from hypocast.follow_up.registry import last_proposal
+from hypocast.follow_up.tables import FOLLOW_UP_STATISTICS
 from hypocast.literature.preprints.checks import PREPRINT_CHECKS
 from hypocast.pipeline.scopes import BY_COHORT, WHOLE_STUDY, has_answer_keys
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
 from hypocast.report.cohort_page import cohort_page
-from hypocast.report.gathering import check_notes, cohort_context, procedure
+from hypocast.report.gathering import check_notes, cohort_context, latest_follow_up, procedure
 from hypocast.report.layout import PAGE_FILE, Page, render_page, svg_address
 from hypocast.report.listing import REPORT, STUDY_REPORT, ReportFile, listing
 from hypocast.report.study_page import StudyFacts, study_page
@@ -27,6 +29,8 @@ from hypocast.study.study import Study
 
 _SUBJECTS = (literature, task_steps, generation, judging, forecasting, claims, originality)
 _CHECKED = tuple(step for subject in (*_SUBJECTS, statistics) for step in subject.STEPS)
+_COHORT_TABLES = (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
+_ESTIMATES = (STATISTICS, statistics.POOLED_STATISTICS, FOLLOW_UP_STATISTICS)
 # No cohort can have this name.
 _STUDY_FOLDER = "_study"
 _KEY_FIGURES = ("match-rates", "selection", "model-versions", "follow-up")
@@ -40,6 +44,10 @@ def _cohort_settings(study: Study, partition: Partition) -> dict[str, object]:
         "check warnings": list(check_notes(study, cohort, _CHECKED)),
         "simulated": study.is_simulated(cohort),
     }
+
+
+def _is_registered(study: Study, own: Partition, round_: Partition) -> bool:
+    return last_proposal(study.records, own.cohort) is not None
 
 
 async def _report_cohort(work: Work) -> Made:
@@ -79,6 +87,7 @@ async def _report_study(work: Work) -> Made:
         pooled=work.read(statistics.POOLED_STATISTICS),
         reports=[name for name in names if inputs.read(REPORT, name)],
         overlaps=_overlaps(study),
+        follow_up=latest_follow_up(study, inputs),
         spend=study.ledger.calls.spend(),
         missing=inputs.left_out,
         simulated=any(map(study.is_simulated, study.cohorts.values())),
@@ -122,27 +131,24 @@ STEPS = (
         outputs=(REPORT,),
         group="results",
         scope=BY_COHORT,
-        needs=tuple(
-            Need(table, optional=True)
-            for table in (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
+        needs=(
+            *(Need(table, optional=True) for table in _COHORT_TABLES),
+            Need(FOLLOW_UP_STATISTICS, optional=True, only=_is_registered),
         ),
         settings=_cohort_settings,
         build=_report_cohort,
-        checks=(numbers_check(REPORT, STATISTICS), simulation_check(REPORT)),
+        checks=(numbers_check(REPORT, STATISTICS, FOLLOW_UP_STATISTICS), simulation_check(REPORT)),
         enabled=has_answer_keys,
     ),
     Step(
         outputs=(STUDY_REPORT,),
         group="results",
         scope=WHOLE_STUDY,
-        needs=tuple(
-            Need(table, optional=True)
-            for table in (STATISTICS, statistics.POOLED_STATISTICS, REPORT)
-        ),
+        needs=tuple(Need(table, optional=True) for table in (*_ESTIMATES, REPORT)),
         settings=_study_settings,
         build=_report_study,
         checks=(
-            numbers_check(STUDY_REPORT, STATISTICS, statistics.POOLED_STATISTICS),
+            numbers_check(STUDY_REPORT, *_ESTIMATES),
             simulation_check(STUDY_REPORT),
         ),
     ),

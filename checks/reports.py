@@ -9,7 +9,7 @@ from typing import Any
 from hypocast.pipeline.checking import Check, Finding, finding
 from hypocast.pipeline.work import Made, Work
 from hypocast.report.table_files import SIMULATED
-from hypocast.statistics.estimate import Estimate
+from hypocast.statistics.estimate import STATISTICS
 from hypocast.storage.schema import Table
 
 _NUMBER = re.compile(r'<data value="([^"]*)" data-key="([^"]*)">')
@@ -22,10 +22,10 @@ def _numbers(made: Made) -> Iterator[tuple[tuple[str, ...], float]]:
                 yield tuple(json.loads(html.unescape(key))), float(value)
 
 
-def numbers_check(report: Table[Any], *sources: Table[Estimate]) -> Check:
+def numbers_check(report: Table[Any], *sources: Table[Any]) -> Check:
     def run(work: Work, made: Made) -> Finding:
         known = {
-            (table.key_of(row), number)
+            (STATISTICS.key_of(row), number)
             for table in sources
             for row in work.read(table)
             for number in (row.value, row.p_holm)

@@ -10,6 +10,7 @@ from hypocast.report.limits import cohort_limits
 from hypocast.report.lookup import Statistics
 from hypocast.report.methods import models_table, rule_in_words
 from hypocast.report.numbers import counted
+from hypocast.report.sections.follow_up import follow_up_findings, follow_up_section
 from hypocast.report.sections.forecasts import forecasts_section
 from hypocast.report.sections.further import further_section
 from hypocast.report.sections.generation import generation_section
@@ -46,11 +47,12 @@ def cohort_page(results: Results, estimates: Iterable[Estimate], context: Contex
         simulated=stats.simulated,
         missing=context.missing,
         summary=_summary(view),
-        findings=cohort_findings(stats),
+        findings=[*cohort_findings(stats), *follow_up_findings(context.follow_up)],
         headline=glance(stats),
         limits=cohort_limits(view, stats, context),
         sections=[
             *(analysed if stats else []),
+            follow_up_section(context.follow_up, simulated=stats.simulated),
             papers_section(context, simulated=stats.simulated),
             spend_section(context.spend, simulated=stats.simulated),
         ],
@@ -78,7 +80,7 @@ def _summary(view: View) -> str:
     generators = counted(len({group.generator for group in view.groups}), "model")
     methods = counted(len({group.method for group in view.groups}), "method")
     hypotheses = counted(len(view.hypotheses), "hypothesis", "hypotheses")
-    said = f"By {methods}, {generators} proposed {hypotheses} for {tasks}."
+    said = f"{generators} proposed {hypotheses}, by {methods}, for {tasks}."
     if view.scores.judges:
         said += " Models acting as judges compared them with the papers’ results."
     if view.forecasts and view.design.selection:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from hypocast.cohort.tables import LogEntry
 from hypocast.ledger.calls import Spend
 from hypocast.settings.cohorts import CohortSettings
 from hypocast.settings.protocol import ForecastSettings, GenerationSettings, JudgingSettings
+from hypocast.statistics.estimate import Estimate
 from hypocast.study.cohorts import Origin
 
 
@@ -42,6 +44,15 @@ class CheckNote:
     message: str
 
 
+@dataclass(frozen=True)
+class FollowUp:
+    """The comparison of selected with rejected hypotheses after the latest round."""
+
+    estimates: Sequence[Estimate]
+    day: date
+    final: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Context:
     procedure: Procedure | None = None
@@ -51,6 +62,7 @@ class Context:
     overlaps: Sequence[str] | None = None
     """Roles held together. By default, those that the results themselves show."""
     checks: Sequence[CheckNote] = ()
+    follow_up: FollowUp | None = None
     spend: Sequence[Spend] = ()
     missing: Sequence[str] = ()
     """What was not ready when the report was made."""

@@ -85,20 +85,25 @@ def _against_baseline(rows: Sequence[Estimate]) -> dict[str, list[Estimate]]:
 def _significant(rows: Sequence[Estimate]) -> str:
     changes = [row.value or 0 for row in rows if is_significant(row)]
     ways = {"higher": sum(each > 0 for each in changes), "lower": sum(each < 0 for each in changes)}
-    parts = [f"{way} for {_so_many(n, len(rows), 'generator')}" for way, n in ways.items() if n]
-    return f"significantly {' and '.join(parts)}" if parts else "no significant difference"
+    parts = [
+        way if len(rows) == 1 else f"{way} for {_so_many(count, len(rows), 'generator')}"
+        for way, count in ways.items()
+        if count
+    ]
+    return f"significantly {' and '.join(parts)}" if parts else "not significantly different"
 
 
 def _comparisons(rows: Sequence[Estimate], measure: str, unit: Unit) -> Markup:
     return joined(
         *(
             sentence(
-                "Against “{}”, “{}” changed {} by {}: {}.",
-                own[0].subject,
+                "With “{}” rather than “{}”, {} was {}. The change {} {}.",
                 method,
+                own[0].subject,
                 measure,
-                Shown(own[0], unit) if len(own) == 1 else _briefly(own, unit),
                 _significant(own),
+                "ran" if len(own) > 2 else "was",
+                _spread(own, unit),
             )
             for method, own in _against_baseline(rows).items()
         )
@@ -114,8 +119,8 @@ def _methods(stats: Statistics) -> Iterator[Statement]:
 def _selection(stats: Statistics) -> Iterator[Statement]:
     lists = stats.rows("selection", "ppv", "final")
     if not (final := stats.leading("selection", "ppv", "final")):
-        if any(row.denominator == 0 for row in lists):
-            text = "The rule selected no hypothesis, so its PPV is undefined."
+        if unused := [row.method for row in lists if row.denominator == 0]:
+            text = f"The rule selected no “{min(unused, key=method_order)}” hypothesis."
             yield Statement("What selection adds", text, section="selection")
         return
     own = [row for row in lists if row.method == final[0].method]
@@ -140,11 +145,21 @@ def _selection(stats: Statistics) -> Iterator[Statement]:
             sentence("The interval of its gain over a coin lies above zero for {}.", ahead)
             if tested
             else "",
+            _against_one_model(stats, final[0].method),
             kept and sentence("It kept {} of the matches.", kept),
             "" if is_new else sentence("<strong>This is not a test on new tasks.</strong>"),
         ),
         section="selection",
     )
+
+
+def _against_one_model(stats: Statistics, method: str) -> str:
+    gains = [
+        row for row in stats.rows("best_single_model", "ppv_difference") if row.method == method
+    ]
+    if not gains:
+        return ""
+    return f"Against the best single model’s list, it was {_significant(gains)}."
 
 
 def _honest_rule(stats: Statistics) -> Iterator[Statement]:
@@ -157,8 +172,8 @@ def _honest_rule(stats: Statistics) -> Iterator[Statement]:
     )
     if honest and honest.value is not None and rules:
         text = sentence(
-            "Picked with hindsight from {}, the best-looking one has a PPV of {} for {}. Corrected "
-            "for that choice, its honest PPV is {}.",
+            "Picked with hindsight from {}, the best-looking one selects a list of which {} "
+            "matches, for {}. Corrected for that choice, the honest figure is {}.",
             counted(rules.value or 0, "rule"),
             Shown(best),
             best.generator,

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from hypocast.cohort.tables import COHORT_LOG
+from hypocast.follow_up.rounds import get_round
+from hypocast.follow_up.tables import FOLLOW_UP_STATISTICS
 from hypocast.generation.schemes import load_scheme
 from hypocast.ledger.calls import Spend
 from hypocast.literature.preprints.checks import PREPRINT_CHECKS
 from hypocast.pipeline.steps import Node, Step
 from hypocast.pipeline.work import Inputs
 from hypocast.prompts.library import BUILT_IN
-from hypocast.report.context import CheckNote, Context, Procedure
+from hypocast.report.context import CheckNote, Context, FollowUp, Procedure
 from hypocast.settings.models import ModelSettings
 from hypocast.study.cohorts import Cohort
 from hypocast.study.overlap import role_overlaps
@@ -30,6 +32,7 @@ def cohort_context(study: Study, cohort: Cohort, inputs: Inputs, steps: Iterable
         preprint_answers=dict(answers),
         overlaps=role_overlaps(study, cohort),
         checks=list(check_notes(study, cohort, steps)),
+        follow_up=latest_follow_up(study, inputs, cohort.name),
         spend=_cohort_spend(study, cohort),
         missing=inputs.left_out,
     )
@@ -71,6 +74,18 @@ def check_notes(study: Study, cohort: Cohort, steps: Iterable[Step]) -> Iterator
             for check in last.checks if last else ():
                 if check.status in ("warned", "not_verifiable"):
                     yield CheckNote(name, check.name, check.status == "warned", check.message)
+
+
+def latest_follow_up(study: Study, inputs: Inputs, cohort: str | None = None) -> FollowUp | None:
+    """Of one cohort, or of all that are registered."""
+    if not (ended := inputs.partitions(FOLLOW_UP_STATISTICS)):
+        return None
+    rows = inputs.rows(FOLLOW_UP_STATISTICS, max(ended))
+    # Several cohorts together have rows with no cohort; a single one has only its own.
+    wanted = cohort or min((row.cohort for row in rows), default="")
+    if not (own := [row for row in rows if row.cohort == wanted]):
+        return None
+    return FollowUp(own, get_round(study.records, max(ended).round).day, own[0].final)
 
 
 def _cohort_spend(study: Study, cohort: Cohort) -> list[Spend]:

@@ -78,9 +78,10 @@ class Statistics:
 
         Summaries use it so that what they show is never picked by its result.
         """
-        rows = [row for row in self.rows(analysis, metric, subject) if row.value is not None]
-        methods = sorted({row.method for row in rows}, key=method_order)
-        return [row for row in rows if row.method == methods[0]]
+        rows = self.rows(analysis, metric, subject)
+        measured = {row.method for row in rows if row.value is not None or row.denominator == 0}
+        method = min(measured, key=method_order, default=None)
+        return [row for row in rows if row.method == method and row.value is not None]
 
     def why_not(self, analysis: str, otherwise: str) -> str:
         if not self:

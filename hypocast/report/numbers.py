@@ -31,7 +31,8 @@ def written(number: float, unit: Unit, *, bare: bool = False) -> str:
     if unit == "p_holm" and number < 0.001:
         return "<0.001"
     scale, pattern, suffix = _FORMATS[unit]
-    return format(number * scale, pattern).replace("-", "−") + ("" if bare else suffix)
+    digits = format(number * scale, pattern).replace("-", "−")
+    return (digits if number else digits.lstrip("+")) + ("" if bare else suffix)
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from hypocast.ledger.calls import Spend
+from hypocast.report.context import FollowUp
 from hypocast.report.exhibits import Statement, joined, sentence
 from hypocast.report.layout import Page
 from hypocast.report.lookup import OVERALL, Statistics, group_of
@@ -16,6 +17,7 @@ from hypocast.report.sections.cohorts import (
     version_of,
     versions_section,
 )
+from hypocast.report.sections.follow_up import follow_up_findings, follow_up_section
 from hypocast.report.sections.spend import spend_section
 from hypocast.statistics.estimate import Estimate
 
@@ -28,6 +30,7 @@ class StudyFacts:
     reports: Sequence[str] = ()
     """The cohorts that have a report to link to."""
     overlaps: Sequence[str] = ()
+    follow_up: FollowUp | None = None
     spend: Sequence[Spend] = ()
     missing: Sequence[str] = ()
     simulated: bool = False
@@ -38,18 +41,20 @@ def study_page(facts: StudyFacts) -> Page:
     simulated = facts.simulated or any(stats.simulated for stats in cohorts.values())
     pooled = Statistics(facts.pooled, simulated=simulated)
     names = f": {listed(list(cohorts))}" if 0 < len(cohorts) <= 6 else ""
+    finished = counted(len(cohorts), "finished cohort")
     return Page(
         template="study.html",
         title="The whole study",
         simulated=simulated,
         missing=facts.missing,
-        summary="Models propose hypotheses for papers that they cannot have read, and a frozen rule "
-        f"selects among them. This page spans {counted(len(cohorts), 'finished cohort')}{names}.",
-        findings=list(_findings(pooled)),
+        summary="Models propose hypotheses for papers published after their cutoff, and a "
+        f"rule selects among them. This page spans {finished}{names}.",
+        findings=[*_findings(pooled), *follow_up_findings(facts.follow_up)],
         limits=list(_limits(facts)),
         sections=[
             pooled_section(pooled),
             versions_section(cohorts, simulated=simulated),
+            follow_up_section(facts.follow_up, simulated=simulated),
             spend_section(facts.spend, simulated=simulated),
         ],
         skipped=pooled.skipped,

@@ -17,7 +17,7 @@ class Bar:
 def draw_bars(
     bars: Sequence[Bar], colours: Mapping[str, str], axis: str, *, simulated: bool
 ) -> bytes:
-    height = 0.75 + 0.3 * len(bars) + 0.22 * ((len(colours) + 2) // 3)
+    height = 1 + 0.3 * len(bars)
     with drawing(height, simulated=simulated) as canvas:
         axes = canvas.figure.subplots()
         places, ends, handles = range(len(bars)), [0.0] * len(bars), {}
@@ -36,5 +36,5 @@ def draw_bars(
         axes.set_xlabel(axis)
         axes.grid(axis="x")
         axes.tick_params(axis="y", length=0)
-        legend_below(axes, handles, 3)
+        legend_below(axes, handles, len(handles))
     return canvas.svg

@@ -45,6 +45,8 @@ _STYLE: dict[Any, Any] = {
     "ytick.labelcolor": MUTED,
     "legend.frameon": False,
     "legend.fontsize": 9,
+    "legend.columnspacing": 1.2,
+    "legend.handlelength": 1.4,
     "svg.fonttype": "none",
     "svg.hashsalt": "hypocast",
 }

@@ -32,7 +32,9 @@ def draw_rules(panels: Sequence[Panel], *, simulated: bool) -> bytes:
     columns = min(2, len(panels))
     lines = -(-len(panels) // columns)
     with drawing(1.1 + (1.9 if columns > 1 else 2.8) * lines, simulated=simulated) as canvas:
-        grid = canvas.figure.subplots(lines, columns, squeeze=False).ravel()
+        grid = canvas.figure.subplots(
+            lines, columns, squeeze=False, gridspec_kw={"hspace": 0.08}
+        ).ravel()
         handles = {}
         for axes, panel in zip(grid, panels, strict=False):
             if panel.naive and panel.honest:
@@ -53,7 +55,7 @@ def draw_rules(panels: Sequence[Panel], *, simulated: bool) -> bytes:
                         across, up, shape, color=edge, mfc=face, ms=size, lw=0.8, clip_on=False
                     )
             axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-            axes.set_title(label(panel.title, 22))
+            axes.set_title(label(panel.title, 22), pad=9)
             axes.xaxis.set_major_formatter(percent)
             axes.yaxis.set_major_formatter(percent)
             axes.grid()

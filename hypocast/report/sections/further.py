@@ -36,8 +36,8 @@ def _generators(stats: Statistics) -> Table:
     return Table(
         name="generator-differences",
         title="Differences in match rate between generators",
-        caption="Paired on the tasks put to both. Holm's adjustment is within a method. A repeat is "
-        "the same model asked again, and is set against its original.",
+        caption="Paired on the tasks put to both. Holm's adjustment is within a method. A repeat "
+        "is the same model asked again, and is set against its original.",
         columns=[
             *GROUP_COLUMNS,
             Column("Against"),

@@ -71,8 +71,8 @@ def _audit(stats: Statistics) -> Table:
     return Table(
         name="audit",
         title="The judges against people",
-        caption="People scored a blind sample, and their verdict is taken as the truth. Figures are "
-        "at the main threshold, weighted back to all hypotheses.",
+        caption="People scored a blind sample, and their verdict is taken as the truth. Figures "
+        "are at the main threshold, weighted back to all hypotheses.",
         columns=[
             Column("Judge"),
             Column("Agreement", "percent"),

@@ -8,7 +8,6 @@ from hypocast.report.numbers import EVIDENCE, Shown
 from hypocast.report.sections.rule_search import rules_figure, search_table
 from hypocast.statistics.estimate import Estimate
 
-_STAGES = {"pool": "all", "gate": "after the gate", "final": "selected"}
 _NO_LIST = "The rule was not applied to any judged hypothesis."
 
 
@@ -17,8 +16,8 @@ def selection_section(stats: Statistics, rule: str) -> Section:
     return Section(
         "selection",
         "Selection",
-        f"{rule} A list is useful if more of it matches than of a list picked by chance, and "
-        "it has a price: the matches that it leaves out.",
+        f"{rule} A list's PPV is the share of it that matches, and its sensitivity the share "
+        "of all matches that it keeps. Raising one usually lowers the other.",
         [
             _funnel(stats),
             _stages(stats),
@@ -95,36 +94,26 @@ def _funnel(stats: Statistics) -> Figure | None:
 
 
 def _stages(stats: Statistics) -> Table:
-    metrics = ("size", "ppv", "sensitivity", "enrichment", "matches_lost")
     return Table(
         name="selection-stages",
         title="List size and match rate at each stage",
-        caption="Main threshold. “All” holds the sets that every predictor of the rule answered. "
-        "Enrichment is PPV over the match rate of all. Matches lost are a share of all matches, so "
-        "the stages add up.",
+        caption="Main threshold. The counts are matches over the list's size. “All” holds the sets "
+        "that every predictor of the rule answered. Enrichment is the match rate of the selected "
+        "over that of all. Losses are shares of all matches, so the two stages add up.",
         columns=[
             *GROUP_COLUMNS,
-            Column("Stage"),
-            Column("Size", "count"),
-            Column("PPV", "percent"),
-            Column("Sensitivity", "percent"),
+            *(Column(stage, "percent") for stage in ("All", "After the gate", "Selected")),
             Column("Enrichment", "times"),
-            Column("Matches lost", "percent"),
+            *(Column(f"Matches lost at the {stage}", "percent") for stage in ("gate", "panel")),
         ],
         rows=[
             [
                 *group_of(final),
-                name,
-                *(
-                    stats.beside(final, metric, subject=stage)
-                    if stage != "pool" or metric in metrics[:2]
-                    else None
-                    for metric in metrics
-                ),
+                *(stats.beside(final, subject=stage) for stage in ("pool", "gate", "final")),
+                stats.beside(final, "enrichment"),
+                *(stats.beside(final, "matches_lost", subject=s) for s in ("gate", "final")),
             ]
             for final in stats.rows("selection", "ppv", "final")
-            for stage, name in _STAGES.items()
-            if stats.beside(final, subject=stage)
         ],
         if_empty=stats.why_not("selection", _NO_LIST),
     )
@@ -134,16 +123,17 @@ def _against_coins(stats: Statistics) -> Table:
     return Table(
         name="selection-against-coins",
         title="The selected list and the random control on the same hypotheses",
-        caption="The control is one fair coin for each hypothesis. The difference is in PPV, paired "
-        "by task. Only “new tasks” tests a rule: on the data that chose it, it looks better than "
-        "it is.",
+        caption="The control is one fair coin for each hypothesis. The difference is in PPV, "
+        "paired by task. Only “new tasks” tests a rule: on the data that chose it, it looks better "
+        "than it is.",
         columns=[
             *GROUP_COLUMNS,
             Column("PPV, selected", "percent"),
             Column("PPV, coin", "percent"),
             Column("Difference", "points"),
-            Column("PPV, strict threshold", "percent"),
             Column("PPV, audited", "percent"),
+            Column("PPV, strict threshold", "percent"),
+            Column("Sensitivity", "percent"),
             Column("The rule met"),
         ],
         rows=[
@@ -152,8 +142,9 @@ def _against_coins(stats: Statistics) -> Table:
                 row,
                 stats.beside(row, subject="random_control"),
                 stats.beside(row, "ppv_difference", analysis="selection_vs_random"),
-                stats.beside(row, threshold="strict"),
                 stats.beside(row, analysis="audit_corrected", subject=row.rule or ""),
+                stats.beside(row, threshold="strict"),
+                stats.beside(row, "sensitivity"),
                 evidence(row),
             ]
             for row in stats.rows("selection", "ppv", "final")

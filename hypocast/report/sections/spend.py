@@ -23,7 +23,8 @@ def spend_section(spend: Sequence[Spend], *, simulated: bool) -> Section:
     return Section(
         "spend",
         "Spend",
-        f"{cost}{unknown}Refused and repeated calls are included, because they were paid for.",
+        f"{cost}{unknown}That is up to when this report was made, with refused and repeated "
+        "calls, which were paid for too.",
         [_figure(spend, simulated), _table(spend)],
     )
 
