@@ -14,6 +14,7 @@ from hypocast.statistics.view import View
 from hypocast.storage.partitions import Partition
 from hypocast.study.cohorts import choose_backfill
 from hypocast.study.results import cohort_design
+from tests.support.follow_up import following, register
 from tests.support.full_results import FREEZE, RULE, by_key, full_results, with_design
 from tests.support.in_process import fails, history, succeeds
 from tests.support.studies import TrialStudy, csv_rows, model
@@ -53,7 +54,9 @@ def test_an_export_imported_into_a_study_without_models_exports_the_same(bare, e
     assert history(bare) == before
 
 
-def test_a_new_predictor_is_backfilled_and_nothing_else(finished_original, export, tmp_path):
+def test_a_new_predictor_is_backfilled_and_the_list_followed(
+    finished_original, export, tmp_path, monkeypatch
+):
     predictors = {"predictors": ["ash", "birch", "elm"]}
     study = TrialStudy.create(
         tmp_path / "new", cohorts=None, models=model("elm", "up"), roles=predictors
@@ -70,6 +73,18 @@ def test_a_new_predictor_is_backfilled_and_nothing_else(finished_original, expor
     assert study.column("SELECT model FROM calls") == ["elm"] * 3
     assert study.column("SELECT DISTINCT predictor FROM predictions WHERE NOT imported") == ["elm"]
     assert any("/elm" in key for key in statistics(study))
+
+    monkeypatch.setattr("hypocast.simulator.minds.follow_up.JUDGE_SLIP_RATE", 0)
+    register(study)
+    times = finished_original.column("SELECT answered_at FROM predictions")
+    with following(study, tmp_path / "later") as later:
+        entry = next(each for each in later.entries if each.selected)
+        assert entry.imported
+        assert entry.source_authors
+        assert any(time.isoformat() in line for time in times for line in entry.forecasts)
+        later.publish(entry)
+        later.follow(10)
+        assert later.status(entry)["state"] == "supported"
 
 
 def test_a_new_generator_joins_by_the_imported_design(tmp_path):

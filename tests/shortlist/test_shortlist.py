@@ -5,6 +5,7 @@ import pytest
 from hypocast.files.spreadsheets import write_csv
 from hypocast.files.tabular import read_table
 from hypocast.simulator import minds
+from tests.support.follow_up import entries_of, register
 from tests.support.in_process import fails, history, succeeds
 from tests.support.shared_data import SHARED_DATA, needs_shared_data
 from tests.support.studies import TrialStudy
@@ -88,6 +89,13 @@ def test_a_longer_file_is_a_new_cohort_that_pays_only_for_new_sets(lab, tmp_path
     assert lab.one("SELECT count(*) FROM calls WHERE model = 'ash'") == 2
 
 
+def test_the_list_can_be_registered(lab, tmp_path):
+    rows, _ = shortlist(lab, lab_file(tmp_path, ideas(3, 7)))
+    register(lab, "lab-ideas")
+    assert {each.text for each in entries_of(lab) if each.selected} == chosen(rows) != set()
+    assert {each.source_match for each in entries_of(lab)} == {"no_reference"}
+
+
 def test_the_cost_can_be_seen_first(lab, tmp_path):
     before, file = history(lab), lab_file(tmp_path, [*ideas(1, 7), ("Why do we nap?", "")])
     assert "10 new calls, $" in succeeds(lab, "shortlist", file, "--plan")
@@ -140,7 +148,7 @@ def test_the_rule_s_record_is_the_study_s_own_figure(finished, tmp_path):
 
     finished.edit(selection={"gate": None, "panel": ["birch"]})
     assert "not been measured" in shortlist(finished, file)[1]
-    finished.run()
+    finished.run("statistics")
     assert "may have chosen the rule, so likely too high" in shortlist(finished, file)[1]
     assert "no outcomes to export" in fails(
         finished, "export", "--cohort", "lab-ideas", "--out", "x"

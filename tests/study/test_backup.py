@@ -12,16 +12,6 @@ TASKS = (
 )
 
 
-def contents(study):
-    with study.survey() as survey:
-        return {
-            (table.name, node.partition): stamp.content
-            for node in survey.nodes
-            for table in node.step.outputs
-            if (stamp := survey.study.store.stamp(table, node.partition))
-        }
-
-
 def test_a_backup_alone_rebuilds_the_same_tables_with_no_call(finished, tmp_path, monkeypatch):
     outside = tmp_path / "elsewhere" / "my tasks.csv"
     outside.parent.mkdir()
@@ -31,7 +21,7 @@ def test_a_backup_alone_rebuilds_the_same_tables_with_no_call(finished, tmp_path
     ready = {"tasks_file": "../elsewhere/my tasks.csv", "boundary": "2026-06-30"}
     finished.edit(cohorts={"ready": ready})
     finished.run("statistics")
-    tables, calls = contents(finished), finished.calls()
+    tables, calls = finished.contents(), finished.calls()
 
     assert "my tasks.csv is in the copy" in succeeds(finished, "backup", "--out", tmp_path / "copy")
     shutil.rmtree(finished.root)
@@ -40,8 +30,8 @@ def test_a_backup_alone_rebuilds_the_same_tables_with_no_call(finished, tmp_path
     assert not any(b"sk-live" in p.read_bytes() for p in copy.root.rglob("*") if p.is_file())
     monkeypatch.setattr("httpx2.AsyncClient.send", None)
     copy.run("statistics")
-    rebuilt = contents(copy)
-    assert ("statistics", *[p for _, p in rebuilt if p.cohort == "ready"][:1]) in rebuilt
+    rebuilt = copy.contents()
+    assert {("statistics", "autumn"), ("statistics", "ready")} <= rebuilt.keys()
     assert rebuilt.items() <= tables.items()
     assert copy.calls() == calls
 
