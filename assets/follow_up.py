@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from checks import follow_up as checks
-from checks.requests import call_checks
+from checks.requests import call_checks, leak_check
 from checks.tables import table_check
 from hypocast.follow_up import registering, registry, rounds, tables
 from hypocast.follow_up.comparing import compare
@@ -192,7 +192,7 @@ STEPS = (
         build=_register,
         checks=(
             table_check(tables.REGISTRY),
-            checks.CRITERIA_ARE_BLIND,
+            leak_check(tables.REGISTRY),
             checks.CAN_BE_COMPARED,
             *call_checks(tables.REGISTRY),
         ),

@@ -1,8 +1,7 @@
 """Checks on the registry and on what follow-up rounds count as evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from checks.requests import answer_key_secrets, leak_check
 from hypocast.follow_up import registry
 from hypocast.follow_up.assessing import is_quoted
 from hypocast.follow_up.digest import deliver_digests
@@ -15,18 +14,8 @@ from hypocast.follow_up.tables import (
     Entry,
     Evidence,
 )
-from hypocast.leakage.secrets import Secret
 from hypocast.pipeline.checking import Check, Finding, finding
 from hypocast.pipeline.work import Made, Work
-
-
-def _secrets(work: Work) -> Mapping[str, Secret] | None:
-    """An imported task may have come without a reference, and then has none to give away."""
-    secrets = answer_key_secrets(work)
-    proposal = registry.last_proposal(work.study.records, work.partition.cohort)
-    if secrets is None or proposal is None or work.cohort.origin != "import":
-        return secrets
-    return {each["task_id"]: Secret(results=()) for each in proposal.body["listed"]} | {**secrets}
 
 
 def _can_be_compared(work: Work, made: Made) -> Finding:
@@ -84,7 +73,6 @@ def _delivered(work: Work, made: Made) -> Finding:
     return Finding("warned", problem) if problem else Finding("passed", "No digest is waiting.")
 
 
-CRITERIA_ARE_BLIND = leak_check(REGISTRY, _secrets)
 CAN_BE_COMPARED = Check(
     REGISTRY,
     "can_be_compared",

@@ -1,12 +1,12 @@
 """The demo's last part: register a list, let simulated months pass, and follow it."""
 
+from collections import Counter
 from datetime import timedelta
 
 from assets import follow_up
 from assets.catalogue import PIPELINE
 from dagster_project.cli.display import say
 from dagster_project.cli.register import register
-from hypocast.errors import InputError
 from hypocast.follow_up import registry, watching
 from hypocast.follow_up.digest import digest_file
 from hypocast.follow_up.listing import Choice
@@ -14,6 +14,8 @@ from hypocast.follow_up.rounds import round_names
 from hypocast.follow_up.tables import CURRENT_STATUS
 from hypocast.pipeline.connections import DIRECT
 from hypocast.pipeline.scheduling import Target
+from hypocast.selection.freezing import declared_rules
+from hypocast.selection.lists import SELECTION_LISTS
 from hypocast.storage.partitions import Partition
 from hypocast.study.study import SIMULATED_DATE, Study
 
@@ -25,16 +27,18 @@ _TIME_PASSING = timedelta(days=150)
 
 
 def open_first_round(study: Study, cohort: str) -> None:
-    """One generator's list under one method, as the preprint's was."""
-    settings = study.settings
+    """The longest list of one generator and method: all of them would take thousands of calls."""
     if not registry.read(study.records):
-        choice = Choice(generators=settings.roles.generators[:1], methods=settings.methods[:1])
-        try:
-            register(study, study.cohort(cohort), choice)
-        except InputError as error:
-            say(f"No follow-up. {error}", stderr=True)
+        rows = study.store.read(SELECTION_LISTS, Partition(cohort))
+        rules = declared_rules(study, study.cohort(cohort))
+        main = (row for row in rows if row.rule == next(iter(rules), None) and row.selected)
+        lists = Counter((row.generator, row.method) for row in main)
+        if not lists:
+            say("The rule selected nothing, so there is no list to follow.", stderr=True)
             return
-    later = settings.simulator.date + _TIME_PASSING
+        generator, method = max(sorted(lists), key=lambda each: lists[each])
+        register(study, study.cohort(cohort), Choice(generators=[generator], methods=[method]))
+    later = study.settings.simulator.date + _TIME_PASSING
     study.records.once(SIMULATED_DATE, "", "demo", {"day": later.isoformat()})
     if not watching.look(study, DIRECT.literature):
         watching.open_for_records(study, also_entries=True)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hypocast.cohort.tables import ANSWER_KEYS, TASKS, AnswerKey
+from hypocast.cohort.tables import ANSWER_KEYS, TASKS
 from hypocast.digests import canonical_json, digest
 from hypocast.errors import InputError
 from hypocast.follow_up import registry
@@ -47,16 +47,17 @@ def propose(survey: Survey, cohort: Cohort, choice: Choice) -> int:
     pool = _chosen([row for row in source.read(SELECTION_LISTS) if row.rule == rule.name], choice)
     if not any(row.selected for row in pool):
         raise InputError(f"The rule `{rule.name}` selected nothing, so there is no list to freeze.")
-    taken = {each.hypothesis_id for each in registered}
-    by_task: dict[str, list[Selection]] = defaultdict(list)
+    # Controls share the task, generator and method, so that the sides differ in selection alone.
+    by_set: dict[tuple[str, str, str], list[Selection]] = defaultdict(list)
     for row in pool:
-        if row.hypothesis_id not in taken:
-            by_task[row.task_id].append(row)
+        by_set[row.task_id, row.generator, row.method].append(row)
+    for each in registered:
+        by_set.pop((each.task_id, each.generator, each.method), None)
     name = f"{cohort.name}/{len({each.registration for each in registered}) + 1}"
     ratio = study.settings.follow_up.rejected_per_selected
     listed = [
         source.listed(name, rule, row, sum(each.selected is False for each in rows))
-        for rows in by_task.values()
+        for rows in by_set.values()
         for row in with_controls(rows, ratio)
     ]
     if listed:
@@ -65,7 +66,7 @@ def propose(survey: Survey, cohort: Cohort, choice: Choice) -> int:
 
 
 def with_controls(rows: Sequence[Selection], ratio: int) -> list[Selection]:
-    """One task's selected hypotheses, and `ratio` rejected ones for each. A gap is neither.
+    """One set's selected hypotheses, and `ratio` rejected ones for each. A gap is neither.
 
     The draw is a hash of the pool itself, so no one chose it and it cannot be rolled again.
     """
@@ -100,7 +101,9 @@ class _Source:
         self._keys = {key.task_id: key for key in self.read(ANSWER_KEYS)}
         self._texts = {each.hypothesis_id: each.text for each in self.read(GENERATIONS)}
         outcomes = self.read(OUTCOMES)
-        self._outcomes = {each.hypothesis_id: each for each in outcomes if each.version == ORIGINAL}
+        self._matches: dict[str, SourceMatch] = {
+            each.hypothesis_id: each.main for each in outcomes if each.version == ORIGINAL
+        }
         self._simulated = self._study.is_simulated(cohort)
 
     def read(self, table: Table[Row]) -> list[Row]:
@@ -119,11 +122,6 @@ class _Source:
     def listed(self, registration: str, rule: FrozenRule, row: Selection, rejected: int) -> Listed:
         settings, models = self._study.settings, self._study.models(self._cohort)
         task, key = self._tasks[row.task_id], self._keys.get(row.task_id)
-        if not (text := self._texts[row.hypothesis_id]).strip():
-            raise InputError(
-                f"Hypothesis {row.hypothesis_id} came without its text, so no paper could be "
-                "compared with it. Import the cohort with a `text` column in hypotheses.csv."
-            )
         vendor = models[row.generator].vendor if row.generator in models else ""
         screener = choose_screener(settings)
         judges = choose_judges(settings, vendor, settings.judging.deciding)
@@ -135,17 +133,17 @@ class _Source:
             task_id=row.task_id,
             background=task.background,
             question=task.question,
-            text=text,
+            text=self._texts[row.hypothesis_id],
             generator=row.generator,
             method=row.method,
             selected=bool(row.selected),
-            rejected_in_task=rejected,
+            rejected_in_set=rejected,
             rule=row.rule,
             rule_definition=canonical_json(rule.model_dump(include={"gate", "panel", "votes"})),
             rule_frozen_at=rule.frozen_at,
             forecasts=tuple(sorted(map(_forecast_line, forecasts))),
             models=tuple(model_line(name, models.get(name)) for name in sorted(involved)),
-            source_match=self._source_match(row.hypothesis_id, key),
+            source_match=self._matches.get(row.hypothesis_id, "no_reference"),
             source_ids=tuple(filter(None, (key.pmid, key.doi))) if key else (),
             source_title=key.title if key else "",
             source_authors=key.authors if key else (),
@@ -161,13 +159,6 @@ class _Source:
         for each in self.read(PREDICTIONS):
             by_hypothesis[each.hypothesis_id].append(each)
         return by_hypothesis
-
-    def _source_match(self, hypothesis_id: str, key: AnswerKey | None) -> SourceMatch:
-        outcome = self._outcomes.get(hypothesis_id)
-        unscored = outcome is None or outcome.missing == len(outcome.judges)
-        if outcome is None or (unscored and not (key and key.reference)):
-            return "no_reference"
-        return outcome.main
 
 
 def _forecast_line(forecast: Prediction) -> str:

@@ -38,7 +38,7 @@ class Listed:
     generator: Annotated[str, "Who proposed it."]
     method: Annotated[str, "The generation scheme."]
     selected: Annotated[bool, "True if the rule selected it; false if drawn from the rejected."]
-    rejected_in_task: Annotated[int, "The rejected hypotheses that the draw was from.", Range(0)]
+    rejected_in_set: Annotated[int, "The rejected hypotheses that the draw was from.", Range(0)]
     rule: Annotated[str, "The rule's name."]
     rule_definition: Annotated[str, "Its gate, panel and votes, as JSON."]
     rule_frozen_at: Annotated[datetime | None, "When the rule was frozen."]

@@ -23,7 +23,7 @@ class FollowUpSettings(Section):
     look_back_days: int = Field(30, ge=0, le=3650)
     """Papers of this many days before registration are assessed too, and shown apart."""
     rejected_per_selected: int = Field(1, ge=1)
-    """Rejected hypotheses drawn from a task for each one selected in it."""
+    """Rejected hypotheses drawn for each selected one, from its task, generator and method."""
     overlap_days: int = Field(14, ge=0, le=3650)
     """Each look goes back this far before the last one, for records that were indexed late."""
     max_papers: int = Field(25, ge=1)

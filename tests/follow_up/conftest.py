@@ -48,3 +48,12 @@ def apart(followed):
     """Entries of which no two have the same query, so that a paper concerns one of them."""
     queries = [each.query for each in followed.entries]
     return [each for each in followed.entries if queries.count(each.query) == 1]
+
+
+@pytest.fixture
+def without_workers(monkeypatch):
+    def run(study, target):
+        TrialStudy(study.folder.root).run(*target.until, cohorts=target.cohorts)
+
+    for command in ("register", "follow", "record", "importing", "shortlist"):
+        monkeypatch.setattr(f"dagster_project.cli.{command}.run_and_report", run)
