@@ -9,7 +9,7 @@ from hypocast.report.layout import Page, render_page
 from hypocast.report.limits import cohort_limits
 from hypocast.report.lookup import Statistics
 from hypocast.report.methods import models_table, rule_in_words
-from hypocast.report.numbers import counted
+from hypocast.report.numbers import counted, long_date
 from hypocast.report.sections.follow_up import follow_up_findings, follow_up_section
 from hypocast.report.sections.forecasts import forecasts_section
 from hypocast.report.sections.further import further_section
@@ -74,7 +74,9 @@ def _summary(view: View) -> str:
     dates = sorted(task.first_public for task in view.results.tasks if task.first_public)
     tasks = counted(len(view.task_ids), "research question")
     if len(dates) == len(view.task_ids):
-        tasks += f" whose answers first became public between {dates[0]} and {dates[-1]}"
+        first, last = long_date(dates[0]), long_date(dates[-1])
+        period = f"on {first}" if first == last else f"between {first} and {last}"
+        tasks += f" whose answers first became public {period}"
     if not view.hypotheses:
         return f"No hypotheses have been written for the {tasks}."
     generators = counted(len({group.generator for group in view.groups}), "model")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from hypocast.report.exhibits import Statement, joined, sentence
-from hypocast.report.lookup import OVERALL, Statistics, is_significant, method_order
+from hypocast.report.lookup import Statistics, is_significant, method_order
 from hypocast.report.numbers import Shown, Unit, counted
 from hypocast.statistics.estimate import Estimate
 
@@ -172,8 +172,8 @@ def _honest_rule(stats: Statistics) -> Iterator[Statement]:
     )
     if honest and honest.value is not None and rules:
         text = sentence(
-            "Picked with hindsight from {}, the best-looking one selects a list of which {} "
-            "matches, for {}. Corrected for that choice, the honest figure is {}.",
+            "Picked with hindsight from {}, the best-looking one has a match rate of {} "
+            "for {}. Corrected for that choice, the honest figure is {}.",
             counted(rules.value or 0, "rule"),
             Shown(best),
             best.generator,
@@ -183,20 +183,28 @@ def _honest_rule(stats: Statistics) -> Iterator[Statement]:
 
 
 def _audit(stats: Statistics) -> Iterator[Statement]:
-    scored = stats.get("audit_agreement", "scored")
-    rate = stats.get("audit_corrected", "match_rate", OVERALL, "pool")
-    if not (scored and rate and rate.value is not None):
+    if not (scored := stats.get("audit_agreement", "scored")):
         return
-    main = {row.rule for row in stats.rows("selection", "ppv", "final")}
-    lists = [stats.get("audit_corrected", "ppv", OVERALL, name) for name in main if name]
+    said = []
+    for name, judged in (
+        ("match rate", stats.leading("match_rate", "rate", "")),
+        ("match rate among the selected", stats.leading("selection", "ppv", "final")),
+    ):
+        pairs = [
+            (row, found)
+            for row in judged
+            if (found := stats.audited(row)) and found.value is not None
+        ]
+        if pairs:
+            naive, corrected = zip(*pairs, strict=True)
+            pattern = "Corrected for the judges’ errors, the “{}” {} {} {}, against their {}."
+            verb = "ran" if len(pairs) > 2 else "was"
+            said.append(
+                sentence(pattern, naive[0].method, name, verb, _spread(corrected), _briefly(naive))
+            )
     text = joined(
-        sentence(
-            "People scored {} hypotheses blind. Corrected for the judges’ errors, the match rate "
-            "over all generators and methods is {}.",
-            Shown(scored, "count"),
-            Shown(rate),
-        ),
-        *(sentence("The corrected PPV of the rule is {}.", Shown(row)) for row in lists if row),
+        sentence("People scored {} hypotheses blind.", Shown(scored, "count")),
+        *(said or ["That is too few to correct the judges’ figures."]),
     )
     yield Statement("What people found", text, section="judges")
 

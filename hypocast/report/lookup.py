@@ -61,6 +61,11 @@ class Statistics:
             other.get("threshold", row.threshold or "main"),
         )
 
+    def audited(self, row: Estimate) -> Estimate | None:
+        """A match rate or a rule's PPV, corrected for the judges' errors."""
+        metric, subject = ("ppv", row.rule) if row.rule else ("match_rate", "pool")
+        return self.beside(row, metric, analysis="audit_corrected", subject=subject)
+
     def rows(
         self, analysis: str, metric: str, subject: str | None = None, threshold: str = "main"
     ) -> list[Estimate]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from markupsafe import Markup
@@ -41,6 +42,10 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 
 def dollars(amount: float | None) -> str:
     return "no price" if amount is None else f"${amount:,.2f}"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 def listed(names: list[str] | tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ from hypocast.report.exhibits import Column, Figure, Section, Statement, Table, 
 from hypocast.report.figures.bars import Bar, draw_bars
 from hypocast.report.figures.canvas import BLUE, ORANGE, PALE
 from hypocast.report.lookup import Statistics
-from hypocast.report.numbers import Shown, counted
+from hypocast.report.numbers import Shown, counted, long_date
 from hypocast.statistics.estimate import Estimate
 
 _ALL_EVIDENCE = "follow_up"
@@ -51,9 +51,9 @@ def follow_up_findings(follow_up: FollowUp | None) -> Iterator[Statement]:
     ]
     gain = stats.get(_ALL_EVIDENCE, "share_supported", subject="unmatched: selected - rejected")
     stage = "This is the final analysis." if follow_up.final else "This is an interim analysis."
+    day = long_date(follow_up.day)
     text = joined(
-        f"By {follow_up.day}, later evidence stood as follows for registered hypotheses that had "
-        "not matched their paper."
+        f"Registered hypotheses that had not matched their paper were followed to {day}."
         if sides
         else "Every registered hypothesis may already have matched its paper, so none is a test.",
         *sides,

@@ -61,7 +61,7 @@ def match_rates(stats: Statistics) -> Table:
                 row.n_tasks,
                 row,
                 stats.beside(row, threshold="strict"),
-                stats.beside(row, "match_rate", analysis="audit_corrected", subject="pool"),
+                stats.audited(row),
                 stats.beside(row, "rate_undecided_as_match") if open_ and open_.value else None,
             ]
             for row in stats.rows("match_rate", "rate", "")
