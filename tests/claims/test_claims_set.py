@@ -6,6 +6,7 @@ import shutil
 from assets.catalogue import PIPELINE
 from hypocast.ledger.quarantine import quarantine
 from hypocast.simulator import minds
+from hypocast.study.study import SIMULATED_DATE
 from tests.support.literature_server import UNAVAILABLE, serving_literature
 from tests.support.studies import TrialStudy, model
 
@@ -164,3 +165,21 @@ def test_an_outage_is_unfinished_work_and_never_a_missing_text_or_a_clear_check(
         papers = study.column(PAPERS)
     assert len(papers) == 4
     assert set(papers) - set(study.column("select paper_id from preprint_checks"))
+
+
+def test_a_recheck_replaces_only_the_pairs_that_new_evidence_disqualifies(tmp_path):
+    study = TrialStudy.create(tmp_path, claims={"papers": 30})
+    study.run("claims")
+    before = study.sql("select paper_id, claim_id from claims")
+    with study.open() as opened:
+        opened.records.append(SIMULATED_DATE, "", {"day": "2027-08-01"})
+    study.recheck()
+    study.run("claims")
+    after = study.column("select claim_id from claims")
+    lost = {each["paper_id"] for each in before if each["claim_id"] not in after}
+    reasons = {row["paper_id"]: row["reason"] for row in study.sql("select * from claim_log")}
+    assert {reasons[paper] for paper in lost} - {"is_a_task"} in (
+        {"early_preprint"},
+        {"retracted"},
+        {"early_preprint", "retracted"},
+    )
