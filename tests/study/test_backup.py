@@ -2,9 +2,12 @@ import shutil
 import threading
 from pathlib import Path
 
+from assets.catalogue import PIPELINE
+from hypocast.pipeline.preflight import refuse_unready
+from hypocast.pipeline.scheduling import Target
 from hypocast.study.backup import back_up_study
 from tests.support.in_process import fails, succeeds
-from tests.support.studies import TrialStudy
+from tests.support.studies import TrialStudy, model
 
 TASKS = (
     "background,question,reference,key_elements,date\n"
@@ -12,14 +15,19 @@ TASKS = (
 )
 
 
-def test_a_backup_alone_rebuilds_the_same_tables_with_no_call(finished, tmp_path, monkeypatch):
+def test_a_backup_alone_rebuilds_the_same_tables_with_no_call_or_key(
+    finished, server, tmp_path, monkeypatch
+):
     outside = tmp_path / "elsewhere" / "my tasks.csv"
     outside.parent.mkdir()
     outside.write_text(TASKS)
-    finished.write(".env", "OPENAI_API_KEY=sk-live-7f3a9c1d2e\n")
+    finished.write(".env", "LAB_KEY=sk-live-7f3a9c1d2e\n")
     finished.write("prompts/rate_hint.md", "Rate the hint in {{ question }} of {{ reference }}.")
     ready = {"tasks_file": "../elsewhere/my tasks.csv", "boundary": "2026-06-30"}
-    finished.edit(cohorts={"ready": ready})
+    served = model("elm", "up", base_url=f"{server.url}/up/v1", api_key_env="LAB_KEY")
+    finished.edit(
+        cohorts={"ready": ready}, models=served, roles={"predictors": ["ash", "birch", "elm"]}
+    )
     finished.run("statistics")
     tables, calls = finished.contents(), finished.calls()
 
@@ -29,6 +37,8 @@ def test_a_backup_alone_rebuilds_the_same_tables_with_no_call(finished, tmp_path
     copy = TrialStudy(tmp_path / "copy")
     assert not any(b"sk-live" in p.read_bytes() for p in copy.root.rglob("*") if p.is_file())
     monkeypatch.setattr("httpx2.AsyncClient.send", None)
+    with copy.open() as opened:
+        refuse_unready(PIPELINE, opened, Target())
     copy.run("statistics")
     rebuilt = copy.contents()
     assert {("statistics", "autumn"), ("statistics", "ready")} <= rebuilt.keys()
