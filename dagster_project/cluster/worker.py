@@ -9,6 +9,7 @@ from typing import Any
 import dagster as dg
 from celery import Task
 from dagster_celery.tasks import create_execute_job_task
+from dagster_shared.serdes import unpack_value
 
 from assets.processes import WORKER_TAG
 from dagster_project.instance import enter_instance, open_instance
@@ -26,9 +27,10 @@ class _WatchedRun(Task):  # type: ignore[misc]
         # The terminal's Ctrl-C is for the worker, which lets its runs finish.
         os.setpgrp()
         folder = StudyFolder(Path(os.environ[STUDY_VARIABLE]))
+        arguments: Any = unpack_value(execute_job_args_packed)
         with open_ledger(folder, read_settings(folder), read_secrets(folder)) as ledger:
             with open_instance(folder) as instance:
-                run = take_run(instance, ledger, execute_job_args_packed["run_id"])
+                run = take_run(instance, ledger, arguments.run_id)
             if run:
                 print("Running", run.job_name, run.tags.get("dagster/partition", ""), flush=True)
                 self.run(execute_job_args_packed)

@@ -1,5 +1,7 @@
 """A whole study behind the real daemon, on two workers of which one is killed."""
 
+import re
+
 import dagster as dg
 import pytest
 
@@ -34,7 +36,8 @@ def worker_of_generations(study, workers):
 
 def kill_between_two_answers(study, server, following, workers):
     """Gives the calls that were stored by then. The generator is asked one task at a time."""
-    following.wait_until(lambda: "✓ tasks" in following.log(), PATIENCE_S)
+    following.wait_until(lambda: re.search("✓ tasks|✗", following.log()), PATIENCE_S)
+    assert "✗" not in following.log(), [each.log() for each in (following, *workers)]
     server.faults.latency_s = 2
     following.wait_until(lambda: "generator" in stored_calls(study).values(), PATIENCE_S)
     server.faults.latency_s = PATIENCE_S
