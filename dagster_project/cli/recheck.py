@@ -20,9 +20,9 @@ def command(root: Path, cohorts: tuple[str, ...]) -> None:
     """A task that new evidence disqualifies is replaced by the next candidate. Only the new task is
     written; `hypocast run` then asks the other models about it."""
     with open_study(root) as study:
-        names = cohorts or tuple(study.paper_cohorts())
-        if not names or any(study.cohort(name).origin != "papers" for name in names):
-            raise InputError("Only a cohort made from papers can be checked for preprints.")
+        names = cohorts or tuple(n for n, cohort in study.cohorts.items() if not cohort.is_supplied)
+        if not names or any(study.cohort(name).is_supplied for name in names):
+            raise InputError("A shortlist or an imported cohort has no papers to check.")
         for name in names:
             open_recheck(study.records, name, study.today)
         run_and_report(study, Target(names, ("tasks",)))

@@ -47,7 +47,11 @@ _VENDORS = _Need(
     lambda view: view.vendors or view.design.deciding_judges,
     "There are no rows of models.csv, so the judges from other vendors are unknown.",
 )
-_SCORED = (_ASKED, _file("verdicts"), _VENDORS)
+# Where every set was refused there is nothing to score, and the rate is known all the same.
+_VERDICTS = _Need(
+    lambda view: view.results.verdicts or not view.results.hypotheses, _file("verdicts").otherwise
+)
+_SCORED = (_ASKED, _VERDICTS, _VENDORS)
 _JUDGED = (*_SCORED, _Need(attrgetter("judged_groups"), "No outcome is decided."))
 _FORECAST = (*_JUDGED, _file("predictions"))
 _RULE = _Need(attrgetter("design.selection"), "No selection rule is set.")

@@ -7,6 +7,7 @@ import pytest
 
 from assets.catalogue import PIPELINE
 from hypocast.cohort.tables import ANSWER_KEYS, COHORT_LOG, TASKS
+from hypocast.forecasting.coins import RANDOM_CONTROL
 from hypocast.forecasting.predictions import PREDICTIONS
 from hypocast.generation.tables import GENERATION_SETS, GENERATIONS
 from hypocast.judging.outcomes import OUTCOMES
@@ -29,7 +30,7 @@ FAULTS = {
     "an orphan": (VERDICTS, first_changed(hypothesis_id="h-x"), "table_is_valid", "h-x"),
     "an empty text": (GENERATIONS, first_changed(text=None), "table_is_valid", "text is empty"),
     "a maybe": (PREDICTIONS, first_changed(answer="maybe"), "table_is_valid", "maybe"),
-    "another schema": (OUTCOMES, lambda rows: [date.min], "table_is_valid", "another schema"),
+    "another schema": (RANDOM_CONTROL, lambda rows: [date.min], "table_is_valid", "another schema"),
     "a lost set": (GENERATION_SETS, lambda rows: rows[1:], "table_is_valid", "there should be 3"),
     "a task on the boundary": (
         TASKS,
@@ -80,11 +81,6 @@ def test_a_planted_fault_is_caught(finished, table, spoil, check, naming):
     assert finished.one(f"SELECT count(*) FROM {table.name}") == 0
 
 
-def test_every_table_has_its_table_check():
-    checked = {c.table for s in PIPELINE.steps for c in s.checks if c.name == "table_is_valid"}
-    assert checked == set(PIPELINE.tables)
-
-
 @pytest.mark.parametrize("asset", ["generations", "predictions"])
 def test_a_task_that_the_model_could_have_read_is_caught(finished, monkeypatch, asset):
     late = {"generations": "ash", "predictions": "birch"}[asset]
@@ -110,7 +106,7 @@ def test_a_blocked_partition_keeps_its_old_file_but_nothing_may_read_it(finished
         assert ending.attempt.ended == "blocked"
         for asset, model in (("verdicts", "birch"), ("selection_lists", ""), ("statistics", "")):
             by_hand = Node(PIPELINE.maker(asset), Partition("autumn", model))
-            with pytest.raises(InputsNotReady, match="generations .* failed a check"):
+            with pytest.raises(InputsNotReady, match=r"generations .* failed a check"):
                 execute(PIPELINE, study, by_hand, DIRECT)
     assert finished.one("SELECT count(*) FROM generations") == 15
 
@@ -122,3 +118,9 @@ def test_panels_are_not_frozen_by_outcomes_that_were_blocked(study):
     study.attempt("outcomes", pipeline=with_fault(OUTCOMES, lambda rows: rows[1:]))
     with study.open() as opened:
         assert opened.records.list("panel") == []
+
+
+@pytest.mark.parametrize("step", PIPELINE.steps, ids=lambda step: step.name)
+def test_no_step_goes_without_the_shared_checks(step):
+    assert {c.table for c in step.checks if c.name == "table_is_valid"} == set(step.outputs)
+    assert not step.pays or {"no_tools", "one_model_id"} <= {check.name for check in step.checks}

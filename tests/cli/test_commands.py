@@ -121,5 +121,5 @@ def test_power_takes_rate_and_cost_from_the_study(finished):
     finished.run("statistics")
     per_task = finished.one("SELECT sum(cost_usd) FROM calls") / 12
     output = finished.cli("power", "--width", 0.1).output
-    assert f"At ${per_task:.2f} a task" in output
+    assert f"At ${per_task:.2g} a task" in output
     assert "simulated results for 12 tasks" in output

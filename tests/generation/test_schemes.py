@@ -9,6 +9,7 @@ from hypocast.simulator import minds
 
 pytestmark = pytest.mark.without_reports
 
+RATES = "statistics WHERE analysis = 'match_rate' AND metric = 'rate'"
 SENTENCES = [f"Loss of gene number {word} slows the repair of muscle." for word in "ABCDEF"]
 
 
@@ -27,7 +28,8 @@ def test_every_stage_is_stored_and_sees_those_before_it(study):
     study.edit(methods=["omega"], cohorts={"autumn": {"tasks": 1}})
     study.run("generations")
     stages = study.sql(
-        "SELECT stage, text, request FROM generation_stages JOIN calls ON key = call_key ORDER BY number"
+        "SELECT stage, text, request FROM generation_stages JOIN calls ON key = call_key "
+        "ORDER BY number"
     )
     assert [each["stage"][0] for each in stages] == list("12345")
     for number, stage in enumerate(stages):
@@ -74,8 +76,10 @@ def test_a_refusing_generator_keeps_the_denominator_and_is_never_reworded(study,
     )
     server.faults.refusing = {"ash"}
     study.run("statistics")
-    rate = "SELECT numerator, denominator FROM statistics WHERE analysis = 'match_rate' AND metric = 'rate'"
-    assert study.sql(rate) == [{"numerator": 0, "denominator": 250}] * 2
+    assert (
+        study.sql(f"SELECT numerator, denominator FROM {RATES}")
+        == [{"numerator": 0, "denominator": 250}] * 2
+    )
     assert study.column("SELECT DISTINCT status FROM generation_sets") == ["refused"]
     asked = study.sql(
         "SELECT count(*) AS attempts, count(DISTINCT request) AS wordings FROM calls "
@@ -108,8 +112,7 @@ def test_a_short_set_counts_its_missing_hypotheses_as_non_matches(study, script)
     script("hypotheses", {"hypotheses": SENTENCES[:3]})
     study.run("statistics")
     assert study.column("SELECT DISTINCT status FROM generation_sets") == ["short"]
-    rates = "SELECT DISTINCT denominator FROM statistics WHERE analysis = 'match_rate' AND metric = 'rate'"
-    assert study.column(rates) == [15]
+    assert study.column(f"SELECT DISTINCT denominator FROM {RATES}") == [15]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +150,8 @@ def test_only_the_forecasts_asked_for_are_bought(study):
     study.edit(methods=["single", "omega"], forecasts={"ask": [{"methods": ["omega"]}, own]})
     study.run("selection_lists")
     bought = study.sql(
-        "SELECT DISTINCT predictor, prompt, method FROM predictions JOIN generations USING (hypothesis_id)"
+        "SELECT DISTINCT predictor, prompt, method FROM predictions "
+        "JOIN generations USING (hypothesis_id)"
     )
     assert {tuple(row.values()) for row in bought} == {
         ("ash", "short", "omega"),

@@ -30,7 +30,7 @@ def instance(finished, monkeypatch):
 
 def tick(sensor, instance, definitions=None):
     context = dg.build_sensor_context(
-        instance=instance, resources=default_resources(), definitions=definitions
+        instance_ref=instance.get_ref(), resources=default_resources(), definitions=definitions
     )
     with context:
         return sensor.evaluate_tick(context)
@@ -60,7 +60,7 @@ def test_every_asset_and_check_is_partitioned_but_those_that_span_cohorts(defini
     dg.Definitions.validate_loadable(definitions)
     graph = definitions.resolve_asset_graph()
     whole = {node.key.to_user_string() for node in graph.asset_nodes if not node.is_partitioned}
-    assert whole == {"pooled_statistics", "study_report"}
+    assert whole == {"pooled_statistics", "current_status", "study_report"}
     for key in graph.asset_check_keys:
         assert graph.get_check_spec(key).partitions_def == graph.get(key.asset_key).partitions_def
 

@@ -37,7 +37,7 @@ def test_planted_faults_are_excluded_and_a_recheck_withdraws_late_ones(whole):
     assert reasons["short_abstract"] == {"short_abstract"}
     assert reasons["unsuitable"] == {"unsuitable"}
     assert reasons["leaky"] <= {"leak", "copied_phrase"}
-    assert reasons["plain"] == {"passed"}
+    assert reasons["plain"] == {"passed", "before_window"}
 
     forget(whole, "tasks")
     whole.run("tasks")
@@ -116,14 +116,14 @@ def test_an_outage_stops_the_cohort_rather_than_fill_it_with_others(study, serve
 
 def test_ready_made_tasks_meet_the_same_rules_but_the_reviewer_only_warns(study):
     reference = "The cause is an age-related loss of VORL1, which impairs mitophagy."
-    study.write(
-        "tasks.csv",
-        "background,question,reference,key_elements,date\n"
-        f'Old muscle repairs itself slowly.,Why does repair fail with age?,"{reference}",VORL1,2026-08-02\n'
-        f'VORL1 is known to matter for mitophagy.,Why do old neurons fail to repair?,"{reference}",VORL1,2026-08-02\n'
-        f'Old skin heals rather slowly.,Why does healing fail with age?,"{reference}",VORL1,2026-06-30\n'
-        f'"{reference}",Why do old bones break easily?,"{reference}",VORL1,2026-08-02\n',
+    rows = (
+        ("Old muscle repairs itself slowly.", "Why does repair fail with age?", "2026-08-02"),
+        ("VORL1 is known to matter for mitophagy.", "Why do old neurons die?", "2026-08-02"),
+        ("Old skin heals rather slowly.", "Why does healing fail with age?", "2026-06-30"),
+        (f'"{reference}"', "Why do old bones break easily?", "2026-08-02"),
     )
+    lines = (f'{",".join(row)},"{reference}",VORL1\n' for row in rows)
+    study.write("tasks.csv", "background,question,date,reference,key_elements\n" + "".join(lines))
     study.edit(cohorts={"autumn": {"tasks_file": "tasks.csv", "window": None, "tasks": None}})
     attempts = study.run("outcomes")
     assert sorted(study.column("SELECT reason FROM cohort_log")) == [

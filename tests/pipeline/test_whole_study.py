@@ -43,7 +43,8 @@ def test_every_table_is_a_function_of_the_ledger(finished, server):
         ("SELECT call_key AS key, text FROM generations", "generator", "response"),
         ("SELECT call_key AS key, reason AS text FROM verdicts", "judge", "response"),
         (
-            "SELECT p.call_key AS key, text FROM predictions p JOIN generations USING (hypothesis_id)",
+            "SELECT p.call_key AS key, text FROM predictions p "
+            "JOIN generations USING (hypothesis_id)",
             "predictor",
             "request",
         ),
