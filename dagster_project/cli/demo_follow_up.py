@@ -27,17 +27,17 @@ _TIME_PASSING = timedelta(days=150)
 
 
 def open_first_round(study: Study, cohort: str) -> None:
-    """The longest list of one generator and method: all of them would take thousands of calls."""
+    """The longest list of one generator: all of them would take thousands of calls."""
     if not registry.read(study.records):
         rows = study.store.read(SELECTION_LISTS, Partition(cohort))
         rules = declared_rules(study, study.cohort(cohort))
         main = (row for row in rows if row.rule == next(iter(rules), None) and row.selected)
-        lists = Counter((row.generator, row.method) for row in main)
+        lists = Counter(row.generator for row in main)
         if not lists:
             say("The rule selected nothing, so there is no list to follow.", stderr=True)
             return
-        generator, method = max(sorted(lists), key=lambda each: lists[each])
-        register(study, study.cohort(cohort), Choice(generators=[generator], methods=[method]))
+        generator = max(sorted(lists), key=lambda each: lists[each])
+        register(study, study.cohort(cohort), Choice(generators=[generator]))
     later = study.settings.simulator.date + _TIME_PASSING
     study.records.once(SIMULATED_DATE, "", "demo", {"day": later.isoformat()})
     if not watching.look(study, DIRECT.literature):

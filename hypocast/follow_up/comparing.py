@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from hypocast.follow_up.rounds import Round
 from hypocast.follow_up.status import Dossier
@@ -9,17 +11,30 @@ from hypocast.follow_up.tables import RoundEstimate, Status
 from hypocast.statistics.estimate import Estimate, Rows, sentences
 from hypocast.statistics.resampling import Bootstrap, Draws, divide
 
+Counted = Callable[[Status], bool]
+
 # An undecided match may be a match, so it stays out of the main comparison.
 _GROUPS = {"unmatched": ("non_match", "no_reference"), "matched": ("match", "undecided")}
-_COUNTS: dict[str, Callable[[Status], bool]] = {
+_COUNTS: dict[str, Counted] = {
     "registered": lambda each: True,
     "supported": lambda each: each.state == "supported",
     "contradicted": lambda each: each.state == "contradicted",
     "unknown": lambda each: each.state == "unknown",
     "conflicting": lambda each: each.conflicting,
 }
-_NONE_DECIDED = "No hypothesis is supported or contradicted."
-_EMPTY_SIDE = "This side has no hypothesis."
+_SHARES: dict[str, tuple[Counted, Counted, str]] = {
+    "share_tested": (
+        lambda each: each.state != "unknown" or each.conflicting,
+        _COUNTS["registered"],
+        "This side has no hypothesis.",
+    ),
+    "share_supported": (
+        _COUNTS["supported"],
+        lambda each: each.state != "unknown",
+        "No hypothesis is supported or contradicted.",
+    ),
+}
+_LEAST_TASKS = 10
 
 
 def compare(dossier: Dossier, current: Round) -> list[RoundEstimate]:
@@ -36,7 +51,10 @@ def compare(dossier: Dossier, current: Round) -> list[RoundEstimate]:
         due = max(each.final_analysis for each in entries)
         note = "" if current.day >= due else f"Interim: the final analysis is on {due}."
         rules = {each.rule for each in entries}
-        shared = {"seed": current.seed, "simulated": any(each.simulated for each in entries)}
+        shared: dict[str, Any] = {
+            "seed": current.seed,
+            "simulated": any(each.simulated for each in entries),
+        }
         for analysis, statuses in views.items():
             rows = Rows(analysis, note=note, rule=min(rules) if len(rules) == 1 else None)
             own = [each for each in statuses if cohort in ("", each.cohort)]
@@ -58,34 +76,47 @@ def compare_sides(
         if not (tasks := sorted({each.task_id for each in members})):
             continue
         of_group = rows.at(n_tasks=len(tasks), note=sentences(rows.note, _gaps(members)))
-        shares: dict[str, list[Draws]] = {"share_tested": [], "share_supported": []}
-        for side, selected in (("selected", True), ("rejected", False)):
-            of_side = of_group.at(subject=f"{group}: {side}")
-            totals = _totals(
-                [each for each in members if each.selected == selected], tasks, bootstrap
-            )
-            yield from (of_side.exact(metric, draws[0]) for metric, draws in totals.items())
-            decided = totals["supported"] + totals["contradicted"]
-            for metric, above, below, if_empty in (
-                (
-                    "share_tested",
-                    decided + totals["conflicting"],
-                    totals["registered"],
-                    _EMPTY_SIDE,
-                ),
-                ("share_supported", totals["supported"], decided, _NONE_DECIDED),
-            ):
-                shares[metric].append(divide(above, below))
-                yield of_side.ratio(metric, above, below, if_empty)
+        sides = {
+            side: _Side([each for each in members if each.selected == selected], tasks, bootstrap)
+            for side, selected in (("selected", True), ("rejected", False))
+        }
+        for name, side in sides.items():
+            of_side = of_group.at(subject=f"{group}: {name}")
+            for metric, counted in _COUNTS.items():
+                yield of_side.exact(metric, sum(map(counted, side.statuses)))
+            for metric, (above, below, if_empty) in _SHARES.items():
+                share = of_side.ratio(metric, side.total(above), side.total(below), if_empty)
+                yield _unless_thin(share, side.tasks_with(below))
         difference = of_group.at(subject=f"{group}: selected - rejected")
-        for metric, (first, second) in shares.items():
-            yield difference.estimate(metric, first - second, "One side has no such share.")
+        for metric, (above, below, _) in _SHARES.items():
+            first, second = (divide(s.total(above), s.total(below)) for s in sides.values())
+            estimate = difference.estimate(metric, first - second, "One side has no such share.")
+            yield _unless_thin(estimate, min(side.tasks_with(below) for side in sides.values()))
 
 
-def _totals(side: Sequence[Status], tasks: Sequence[str], bootstrap: Bootstrap) -> dict[str, Draws]:
-    counts = (Counter(each.task_id for each in side if test(each)) for test in _COUNTS.values())
-    totals = bootstrap.totals(*([count[task] for task in tasks] for count in counts))
-    return dict(zip(_COUNTS, totals, strict=True))
+@dataclass(frozen=True)
+class _Side:
+    statuses: Sequence[Status]
+    tasks: Sequence[str]
+    bootstrap: Bootstrap
+
+    def total(self, counted: Counted) -> Draws:
+        counts = Counter(each.task_id for each in self.statuses if counted(each))
+        draws: Draws = self.bootstrap.totals([counts[task] for task in self.tasks])[0]
+        return draws
+
+    def tasks_with(self, counted: Counted) -> int:
+        return len({each.task_id for each in self.statuses if counted(each)})
+
+
+def _unless_thin(estimate: Estimate, tasks: int) -> Estimate:
+    """Early in a period a share rests on a few tasks, whose resamples would look far too sure."""
+    if estimate.ci_low is None or tasks >= _LEAST_TASKS:
+        return estimate
+    note = sentences(
+        f"No interval: a share rests on fewer than {_LEAST_TASKS} tasks.", estimate.note
+    )
+    return replace(estimate, ci_low=None, ci_high=None, note=note)
 
 
 def _gaps(members: Sequence[Status]) -> str:

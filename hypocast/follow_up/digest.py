@@ -11,7 +11,7 @@ from hypocast.follow_up.tables import Evidence, Publication, Status
 from hypocast.study.study import Study
 
 _DELIVERED = "follow_up_digest_delivered"
-_MOST_LINES, _MOST_CHARACTERS = 20, 200
+_MOST_LINES, _MOST_CHARACTERS = 10, 200
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&]")
 _VERBS = {"supports": "supports", "contradicts": "contradicts", "mixed": "points both ways on"}
 

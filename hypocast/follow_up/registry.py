@@ -111,4 +111,6 @@ def _body(records: Records, number: int) -> dict[str, Any] | None:
         record = records.get(ENTRY, "", str(number))
     except ValueError:
         return {}
-    return record and (record.body if isinstance(record.body, dict) else {})
+    if record is None:
+        return None
+    return record.body if isinstance(record.body, dict) else {}

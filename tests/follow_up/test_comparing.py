@@ -39,6 +39,8 @@ def test_unknown_is_neither_outcome_and_matches_stand_apart():
     assert ratios["unmatched: rejected", "share_tested"] == (2, 8)
     assert ratios["matched: selected", "share_supported"] == (2, 2)
     assert found[DIFFERENCE].value == pytest.approx(0.25)
+    assert found[DIFFERENCE].ci_low is None
+    assert "fewer than 10 tasks" in found[DIFFERENCE].note
     assert found["matched: rejected", "share_supported"].value is None
     assert found["matched: selected - rejected", "share_supported"].value is None
 

@@ -23,6 +23,13 @@ from resources.defaults import default_resources
 from sensors.follow_up import follow_up_automation
 
 PROJECT = Path(__file__).parents[2]
+DEFINITIONS = """
+import dagster as dg
+from dagster_project.jobs import asset_definitions
+from sensors.follow_up import follow_up_automation
+
+defs = dg.Definitions.merge(asset_definitions(), follow_up_automation(on_by_default=True))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +54,7 @@ class Daemon:
         self.job = repository.get_job(self.sensor.job_name)
 
     def tick(self):
-        with dg.build_sensor_context(instance=self.instance, **self.reach) as c:
+        with dg.build_sensor_context(instance_ref=self.instance.get_ref(), **self.reach) as c:
             result = self.sensor.evaluate_tick(c)
         for request in result.dynamic_partitions_requests or ():
             self.instance.add_dynamic_partitions("round", request.partition_keys)
@@ -149,13 +156,14 @@ def test_a_kill_in_the_middle_of_a_round_loses_and_repeats_nothing(followed, apa
         followed.publish(entry)
     followed.edit(models={name: {"concurrency": 2} for name in ("birch", "cedar", "dogwood")})
     followed.look(10)
-    followed.server.faults.latency_s = 0.3
+    followed.server.faults.latency_s = 0.5
     code = "import sys, pathlib; from tests.support.studies import TrialStudy as T; "
     code += "T(pathlib.Path(sys.argv[1])).run('current_status')"
-    with started([sys.executable, "-c", code, followed.root]):
-        wait_until(lambda: len(followed.server.calls) >= 12, 240)
-    stored = set(followed.column("SELECT key FROM calls WHERE role = 'evidence_judge'"))
-    assert stored
+    with followed.open() as study, started([sys.executable, "-c", code, followed.root]):
+        judged = "SELECT key FROM calls WHERE role = 'evidence_judge'"
+        wait_until(lambda: len(study.ledger.database.execute(judged)) >= 3, 240)
+    stored = set(followed.column(judged))
+    assert 3 <= len(stored) < 18
     assert followed.one("SELECT count(*) FROM evidence") == 0
 
     followed.server.faults.latency_s = 0
@@ -173,7 +181,8 @@ def test_the_real_daemon_finds_a_new_paper_with_no_command_typed(followed, apart
     environment = {**os.environ, "HYPOCAST_STUDY": str(folder.root)}
     environment["DAGSTER_HOME"] = str(folder.dagster_home)
     daemon = [Path(sys.executable).with_name("dagster-daemon"), "run"]
-    daemon += ["-m", "dagster_project.definitions"]
+    daemon += ["-f", tmp_path / "only_follow_up.py", "-d", PROJECT]
+    daemon[-3].write_text(DEFINITIONS)
     ours = dg.RunsFilter(tags={"dagster/sensor_name": "follow_up_sensor"})
     with (
         open_instance(folder) as instance,

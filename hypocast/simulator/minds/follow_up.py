@@ -1,9 +1,10 @@
 """Simulated readers of later papers. Now and then a judge misses that a paper was a test."""
 
 import re
+from dataclasses import replace
 
 from hypocast.digests import seeded
-from hypocast.simulator.literature.statements import findings_in
+from hypocast.simulator.literature.statements import Finding, findings_in
 from hypocast.simulator.messages import Asked
 from hypocast.simulator.minds.planted import JUDGE_SLIP_RATE
 from hypocast.simulator.minds.reading import Mind, mechanism_in, tagged
@@ -29,25 +30,31 @@ def _criteria(asked: Asked) -> object:
     return {
         "intervention": f"Correcting {change}{' or '.join(targets)}, by any means.",
         "system": f"{(cells or 'the cells in question').capitalize()} of any vertebrate.",
-        "readout": "Any function of these cells, which should improve.",
+        "readout": f"A measure of {mechanism.process if mechanism else 'the defect'}.",
         "conditions": "Old animals.",
         "intervention_terms": targets,
         "context_terms": [cells] if cells else _longest_words(tagged(asked, "question")),
     }
 
 
+def _tests(asked: Asked) -> list[Finding]:
+    """The abstract's findings on the hypothesis's target and process."""
+    guess = mechanism_in(tagged(asked, "hypothesis"))
+    return [
+        each
+        for each in findings_in(tagged(asked, "abstract"))
+        if guess and replace(each.mechanism, change=guess.change) == guess
+    ]
+
+
 def _screen(asked: Asked) -> object:
-    mechanism = mechanism_in(tagged(asked, "hypothesis"))
-    tested = {each.mechanism.target for each in findings_in(tagged(asked, "abstract"))}
-    if mechanism and mechanism.target in tested:
-        return {"reason": f"It reports a test of {mechanism.target}.", "relevant": True}
+    if tests := _tests(asked):
+        return {"reason": f"It reports a test of {tests[0].mechanism.target}.", "relevant": True}
     return {"reason": "It only shares words with the hypothesis.", "relevant": False}
 
 
 def _reading(asked: Asked) -> object:
-    guess = mechanism_in(tagged(asked, "hypothesis"))
-    findings = findings_in(tagged(asked, "abstract"))
-    about = [each for each in findings if guess and each.mechanism.target == guess.target]
+    guess, about = mechanism_in(tagged(asked, "hypothesis")), _tests(asked)
     slips = seeded(asked.seed, "evidence", asked.call_key).random() < JUDGE_SLIP_RATE
     if guess is None or not about or slips:
         unstated = dict.fromkeys(("intervention", "system", "readout", "conditions"), "not_stated")
