@@ -30,7 +30,11 @@ from hypocast.study.study import Study
 _SUBJECTS = (literature, task_steps, generation, judging, forecasting, claims, originality)
 _CHECKED = tuple(step for subject in (*_SUBJECTS, statistics) for step in subject.STEPS)
 _COHORT_TABLES = (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
-_ESTIMATES = (STATISTICS, statistics.POOLED_STATISTICS, FOLLOW_UP_STATISTICS)
+_ESTIMATES: tuple[Table[Any], ...] = (
+    STATISTICS,
+    statistics.POOLED_STATISTICS,
+    FOLLOW_UP_STATISTICS,
+)
 # No cohort can have this name.
 _STUDY_FOLDER = "_study"
 _KEY_FIGURES = ("match-rates", "selection", "model-versions", "follow-up")

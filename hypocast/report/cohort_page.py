@@ -60,6 +60,7 @@ def cohort_page(results: Results, estimates: Iterable[Estimate], context: Contex
         values={
             "browser": browser_data(view),
             "design": design,
+            "results": results,
             "procedure": context.procedure,
             "panels": view.outcomes.panel,
             "rules": rules,

@@ -1,7 +1,9 @@
 """The parts that a page is made of."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from markupsafe import Markup
@@ -10,6 +12,8 @@ from hypocast.report.numbers import Shown, Unit
 from hypocast.statistics.estimate import Estimate
 
 Cell = Estimate | str | float | None
+
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z\d])")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,12 @@ class Column:
         if not isinstance(cell, Estimate) or self.unit == "text" or self.unit == "dollars":
             return None
         return Shown(cell, self.unit)
+
+    def notes(self, cell: Cell) -> list[str]:
+        shown = self.shown(cell)
+        if not shown or not shown.row.note or (shown.is_plain and shown.number is not None):
+            return []
+        return _SENTENCE_END.split(shown.row.note)
 
 
 GROUP_COLUMNS = (Column("Generator"), Column("Method"))
@@ -38,20 +48,20 @@ class Table:
     folded: bool = False
     """Closed on a screen until it is asked for."""
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
-        found = (self.note(c, cell) for row in self.rows for c, cell in self.cells(row))
-        return [note for note in dict.fromkeys(found) if note]
+        """Sentence by sentence, since many rows share part of a note."""
+        cells = (pair for row in self.rows for pair in self.cells(row))
+        return list(dict.fromkeys(note for column, cell in cells for note in column.notes(cell)))
+
+    def note_numbers(self, column: Column, cell: Cell) -> str:
+        numbers = sorted({self.notes.index(note) + 1 for note in column.notes(cell)})
+        return ",".join(map(str, numbers))
 
     def cells(self, row: Sequence[Cell]) -> list[tuple[Column, Cell]]:
         """Leaves out the columns in which no row has anything."""
         pairs = enumerate(zip(self.columns, row, strict=True))
         return [pair for at, pair in pairs if any(r[at] not in (None, "") for r in self.rows)]
-
-    @staticmethod
-    def note(column: Column, cell: Cell) -> str:
-        shown = column.shown(cell)
-        return shown.row.note if shown and (shown.number is None or not shown.is_plain) else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -79,8 +79,12 @@ def _labels(view: View, stats: Statistics) -> Iterator[Statement]:
             "A hypothesis that does not match one paper is not thereby refuted.",
         ),
     )
-    if 0 < len(view.task_ids) < _FEW_TASKS:
-        text = f"With {counted(len(view.task_ids), 'task')}, intervals are only a rough guide."
+    yield from few_tasks(len(view.task_ids))
+
+
+def few_tasks(count: int) -> Iterator[Statement]:
+    if 0 < count < _FEW_TASKS:
+        text = f"With {counted(count, 'task')}, intervals are only a rough guide."
         yield Statement("Few tasks", text)
 
 

@@ -105,4 +105,5 @@ class Shown:
     def __html__(self) -> Markup:
         if self.is_plain or not self.detail:
             return self.marked
-        return Markup('{} <span class="detail">({})</span>').format(self.marked, self.detail)
+        detail = self.detail.replace("% CI", "%\N{NO-BREAK SPACE}CI")
+        return Markup('{} <span class="detail">({})</span>').format(self.marked, detail)

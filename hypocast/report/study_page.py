@@ -7,6 +7,7 @@ from hypocast.ledger.calls import Spend
 from hypocast.report.context import FollowUp
 from hypocast.report.exhibits import Statement, joined, sentence
 from hypocast.report.layout import Page
+from hypocast.report.limits import few_tasks
 from hypocast.report.lookup import OVERALL, Statistics, group_of
 from hypocast.report.numbers import Shown, counted, listed
 from hypocast.report.sections.cohorts import (
@@ -50,7 +51,7 @@ def study_page(facts: StudyFacts) -> Page:
         summary="Models propose hypotheses for papers published after their cutoff, and a "
         f"rule selects among them. This page spans {finished}{names}.",
         findings=[*_findings(pooled), *follow_up_findings(facts.follow_up)],
-        limits=list(_limits(facts)),
+        limits=list(_limits(facts, pooled)),
         sections=[
             pooled_section(pooled),
             versions_section(cohorts, simulated=simulated),
@@ -78,19 +79,21 @@ def _findings(pooled: Statistics) -> Iterator[Statement]:
             *(
                 sentence(pattern, shown)
                 for pattern, shown in (
-                    ("Its gain over a coin is {}.", gain and Shown(gain, "points")),
+                    ("Its gain over a coin toss is {}.", gain and Shown(gain, "points")),
                     ("It kept {} of the matches.", kept and Shown(kept)),
                 )
                 if shown and shown.number is not None
             ),
         )
-        yield Statement(f"The rule {version_of(final)}", text, section="pooled")
+        yield Statement(f"Selection by {version_of(final)}", text, section="pooled")
     for subject, reason in pooled.skipped.items():
         if subject.startswith(f"{POOLED}:"):
-            yield Statement(f"The rule {subject.partition(':')[2]}", reason)
+            yield Statement(f"Selection by {subject.partition(':')[2]}", reason)
 
 
-def _limits(facts: StudyFacts) -> Iterator[Statement]:
+def _limits(facts: StudyFacts, pooled: Statistics) -> Iterator[Statement]:
+    overall = (row for row in pooled_lists(pooled) if group_of(row) == OVERALL)
+    yield from few_tasks(min((row.n_tasks or 0 for row in overall), default=0))
     yield Statement(
         "Matches are model-labelled",
         "The figures here are not corrected by any audit. A hypothesis that does not match one "
@@ -100,6 +103,6 @@ def _limits(facts: StudyFacts) -> Iterator[Statement]:
         text = "Where one model or vendor holds two roles, shared taste could pass for foresight."
         yield Statement("Roles overlap", text, facts.overlaps)
     yield Statement(
-        "Each cohort has its own",
+        "Each cohort has more",
         "Its report gives its sources, gaps, refusals and check warnings, with its methods.",
     )

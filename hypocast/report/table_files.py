@@ -65,7 +65,7 @@ def as_markdown(table: Table, *, simulated: bool) -> bytes:
     grid = [
         [markdown_text(column.title) for column in columns],
         ["---" if column.unit == "text" else "---:" for column in columns],
-        *([_markdown_cell(*pair, notes) for pair in table.cells(row)] for row in table.rows),
+        *([_markdown_cell(table, *pair) for pair in table.cells(row)] for row in table.rows),
     ]
     blocks = [
         f"**{SIMULATED}.** {SIMULATED_WARNING}" if simulated else "",
@@ -77,10 +77,10 @@ def as_markdown(table: Table, *, simulated: bool) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _markdown_cell(column: Column, cell: Cell, notes: list[str]) -> str:
-    shown, note = column.shown(cell), Table.note(column, cell)
+def _markdown_cell(table: Table, column: Column, cell: Cell) -> str:
+    shown, notes = column.shown(cell), table.note_numbers(column, cell)
     if not shown:
         return markdown_text(plain_text(column, cell))
     detail = f" ({shown.detail})" if shown.detail and not shown.is_plain else ""
-    mark = f" (note {notes.index(note) + 1})" if note else ""
+    mark = f" (note {notes})" if notes else ""
     return markdown_text(shown.value + detail + mark)

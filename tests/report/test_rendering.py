@@ -159,7 +159,7 @@ def test_an_audit_stands_beside_the_judges_figures():
     files = report_of(replace(results, audit=people))
     (row,) = table_rows(files, "match-rates")
     assert float(row["main_audited"]) < float(row["main_threshold"])
-    assert "Corrected for the judges" in words(page_of(files), "findings")
+    assert "by the judges alone" in words(page_of(files), "findings")
     assert any(row["ppv_audited"] for row in table_rows(files, "selection-against-coins"))
 
 
