@@ -13,6 +13,7 @@ from hypocast.study.creating import DEMO_FOLDER
 from hypocast.study.folder import STUDY_VARIABLE, StudyFolder
 from hypocast.study.study import read_settings
 from sensors.failures import failed_runs
+from sensors.follow_up import follow_up_automation
 from sensors.housekeeping import study_changes
 from sensors.requested_runs import requested_runs_sensor
 
@@ -27,6 +28,7 @@ def build_definitions(*, automation_on: bool = False) -> dg.Definitions:
             sensors=[study_changes, requested_runs_sensor(list(assets.jobs or ())), failed_runs],
             schedules=cohort_schedules(automation_on),
         ),
+        follow_up_automation(automation_on),
     )
 
 

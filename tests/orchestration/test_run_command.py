@@ -71,9 +71,8 @@ def test_kills_at_random_moments_lose_nothing(study, server, tmp_path):
     assert study.comparable(*ASSETS) == undisturbed.comparable(*ASSETS)
     assert {key: server.calls[key] for key in sent_when_stored} == sent_when_stored
     assert set(statuses(study)) == {dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE}
-    print(
-        f"{KILLS} kills; {len(server.calls)} calls; {server.calls.total() - len(server.calls)} repeated"
-    )
+    repeated = server.calls.total() - len(server.calls)
+    print(f"{KILLS} kills, {len(server.calls)} calls, {repeated} sent again")
 
 
 def test_ctrl_c_stops_and_two_runs_then_share_the_work(finished, server):
