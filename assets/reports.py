@@ -148,7 +148,7 @@ STEPS = (
         outputs=(STUDY_REPORT,),
         group="results",
         scope=WHOLE_STUDY,
-        needs=tuple(Need(table, optional=True) for table in (*_ESTIMATES, REPORT)),
+        needs=(*(Need(table, optional=True) for table in _ESTIMATES), Need(REPORT, optional=True)),
         settings=_study_settings,
         build=_report_study,
         checks=(
