@@ -29,7 +29,7 @@ from hypocast.study.study import Study
 
 _SUBJECTS = (literature, task_steps, generation, judging, forecasting, claims, originality)
 _CHECKED = tuple(step for subject in (*_SUBJECTS, statistics) for step in subject.STEPS)
-_COHORT_TABLES = (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
+_COHORT_TABLES: tuple[Table[Any], ...] = (PREPRINT_CHECKS, COHORT_LOG, *RESULT_TABLES, STATISTICS)
 _ESTIMATES: tuple[Table[Any], ...] = (
     STATISTICS,
     statistics.POOLED_STATISTICS,
