@@ -51,7 +51,8 @@ def serve(folder: StudyFolder, broker: Broker, processes: int) -> int:
     enter_instance(folder)
     importlib.import_module("dagster_project.preload")
     celery = broker.celery
-    create_execute_job_task(celery, base=_WatchedRun, shared=False)
+    options: dict[str, Any] = {"base": _WatchedRun, "shared": False}
+    create_execute_job_task(celery, **options)
     celery.conf.update(
         # Together these keep a busy worker from holding runs that an idle one could make.
         task_acks_late=True,
