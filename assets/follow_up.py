@@ -135,6 +135,7 @@ ROUND_STEPS = (
         build=_find,
         checks=(
             table_check(tables.NEW_PUBLICATIONS),
+            table_check(tables.SEARCHES),
             checks.NOT_CAPPED,
             *call_checks(tables.NEW_PUBLICATIONS),
         ),
@@ -150,6 +151,7 @@ ROUND_STEPS = (
         build=_assess,
         checks=(
             table_check(tables.EVIDENCE),
+            table_check(tables.EVIDENCE_VOTES),
             checks.IS_ADMISSIBLE,
             checks.AS_REGISTERED,
             *call_checks(tables.EVIDENCE),
@@ -166,6 +168,7 @@ ROUND_STEPS = (
         build=_conclude,
         checks=(
             table_check(tables.HYPOTHESIS_STATUS, rows=lambda work, _: _round(work).entries),
+            table_check(tables.PERSON_RECORDS),
             table_check(tables.FOLLOW_UP_STATISTICS),
         ),
     ),

@@ -6,6 +6,7 @@ from typing import Any
 from assets import claims, forecasting, generation, judging, literature, originality, statistics
 from assets import tasks as task_steps
 from checks.reports import numbers_check, simulation_check
+from checks.tables import table_check
 from hypocast.cohort.tables import COHORT_LOG
 from hypocast.follow_up.registry import last_proposal
 from hypocast.follow_up.tables import FOLLOW_UP_STATISTICS
@@ -141,7 +142,11 @@ STEPS = (
         ),
         settings=_cohort_settings,
         build=_report_cohort,
-        checks=(numbers_check(REPORT, STATISTICS, FOLLOW_UP_STATISTICS), simulation_check(REPORT)),
+        checks=(
+            table_check(REPORT),
+            numbers_check(REPORT, STATISTICS, FOLLOW_UP_STATISTICS),
+            simulation_check(REPORT),
+        ),
         enabled=has_answer_keys,
     ),
     Step(
@@ -152,6 +157,7 @@ STEPS = (
         settings=_study_settings,
         build=_report_study,
         checks=(
+            table_check(STUDY_REPORT),
             numbers_check(STUDY_REPORT, *_ESTIMATES),
             simulation_check(STUDY_REPORT),
         ),

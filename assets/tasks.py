@@ -76,8 +76,10 @@ async def _admit(work: Work) -> Made:
         entries, wanted = await _admit_papers(work), settings.tasks_wanted
     for key in entries.keys:
         work.calls.update(filter(None, (key.writer_call, key.reviewer_call)))
-    tables = {TASKS: entries.tasks, ANSWER_KEYS: entries.keys, COHORT_LOG: entries.log}
-    return Made(tables, entries.summary(wanted))
+    return Made(
+        {TASKS: entries.tasks, ANSWER_KEYS: entries.keys, COHORT_LOG: entries.log},
+        entries.summary(wanted),
+    )
 
 
 async def _admit_papers(work: Work) -> Entries:

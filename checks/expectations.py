@@ -51,9 +51,9 @@ def warm_up() -> None:
 
 
 def _about(frame: "pd.DataFrame", row: int, key: Sequence[str], expect: Expect) -> str:
-    name = ", ".join(f"{column} {frame.at[row, column]}" for column in key)
+    name = ", ".join(f"{column} {frame.at[row, column]!s}" for column in key)
     column = expect.arguments.get("column")
-    value = f" (found: {frame.at[row, str(column)]})" if column else ""
+    value = f" (found: {frame.at[row, str(column)]!s})" if column else ""
     return f"{name}: {expect.complaint}{value}."
 
 

@@ -1,6 +1,5 @@
 """Jobs on the whole study. Each leaves a request, which the sensor `requested_runs` carries out."""
 
-
 import dagster as dg
 
 from assets.catalogue import PIPELINE

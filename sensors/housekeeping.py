@@ -1,5 +1,7 @@
 """Keeps Dagster's picture of a study true. None of it makes a call."""
 
+from typing import Any
+
 import dagster as dg
 
 from assets.catalogue import PIPELINE
@@ -112,7 +114,7 @@ def _show_spend(instance: dg.DagsterInstance, study: Study) -> None:
         if record.asset_observation and "calls" in record.asset_observation.metadata
     ]
     if spend and calls not in shown:
-        metadata: dict[str, dg.MetadataValue[object]] = {
+        metadata: dict[str, Any] = {
             "calls": dg.MetadataValue.int(calls),
             "spend, USD": dg.MetadataValue.float(float(sum(each.cost_usd or 0 for each in spend))),
             "spend by model and role": dg.MetadataValue.table(

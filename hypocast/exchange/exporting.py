@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hypocast.claims.tables import CLAIM_LOG
 from hypocast.cohort.tables import COHORT_LOG
 from hypocast.errors import InputError
 from hypocast.exchange import provenance
@@ -15,6 +16,7 @@ from hypocast.exchange.withholding import strike_secrets
 from hypocast.files.folders import new_folder
 from hypocast.judging.outcomes import OUTCOMES
 from hypocast.literature.papers import PUBMED_CANDIDATES
+from hypocast.originality.tables import IDEA_SETS
 from hypocast.pipeline.scheduling import Target
 from hypocast.pipeline.steps import Node, Pipeline
 from hypocast.pipeline.survey import Survey
@@ -30,7 +32,7 @@ from hypocast.study.results import cohort_results
 from hypocast.study.study import Study
 
 _REPORT = "report"
-_DERIVED: tuple[Table[Any], ...] = (OUTCOMES, SELECTION_LISTS, COHORT_LOG)
+_DERIVED: tuple[Table[Any], ...] = (OUTCOMES, SELECTION_LISTS, COHORT_LOG, CLAIM_LOG, IDEA_SETS)
 _MOST_NAMED = 5
 
 
@@ -98,7 +100,9 @@ def _write_tables(
     tables = {f"{each.name}.csv": each for each in FILES if results.rows_of(each)}
     tables[f"{STATISTICS.name}.csv"] = STATISTICS
     for table in (*_DERIVED, PUBMED_CANDIDATES) if abstracts else _DERIVED:
-        if found := study.store.read(table, partition):
+        nodes = survey.nodes_of(survey.pipeline.maker(table.name))
+        parts = (node.partition for node in nodes if node.partition.cohort == cohort.name)
+        if found := [row for part in parts for row in study.store.read(table, part)]:
             write_rows(table, found, folder / f"{table.name}.csv")
             tables[f"{table.name}.csv"] = table
     return tables

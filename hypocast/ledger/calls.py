@@ -152,12 +152,17 @@ class Calls:
         sql = "SELECT 1 FROM quarantine WHERE key = ? AND automatic = 0"
         return bool(self._database.execute(sql, [key]))
 
-    def spend(self) -> list[Spend]:
-        """By model and role, quarantined calls included: they were paid for."""
+    def spend(self, cohort: str | None = None) -> list[Spend]:
+        """By model and role, quarantined calls included: they were paid for.
+
+        A call that several cohorts share counts for the one that asked first.
+        """
+        where, values = ("TRUE", []) if cohort is None else ("cohort = ?", [cohort])
         totals = self._database.execute(
             "SELECT model, role, COUNT(*), CAST(COALESCE(SUM(input_tokens), 0) AS BIGINT), "
             "CAST(COALESCE(SUM(output_tokens), 0) AS BIGINT), SUM(cost_usd), "
-            "COUNT(*) - COUNT(cost_usd) FROM calls GROUP BY model, role"
+            f"COUNT(*) - COUNT(cost_usd) FROM calls WHERE {where} GROUP BY model, role",
+            values,
         )
         return [Spend(*row) for row in sorted(totals)]
 

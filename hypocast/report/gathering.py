@@ -7,7 +7,6 @@ from hypocast.cohort.tables import COHORT_LOG
 from hypocast.follow_up.rounds import get_round
 from hypocast.follow_up.tables import FOLLOW_UP_STATISTICS
 from hypocast.generation.schemes import load_scheme
-from hypocast.ledger.calls import Spend
 from hypocast.literature.preprints.checks import PREPRINT_CHECKS
 from hypocast.pipeline.steps import Node, Step
 from hypocast.pipeline.work import Inputs
@@ -33,7 +32,7 @@ def cohort_context(study: Study, cohort: Cohort, inputs: Inputs, steps: Iterable
         overlaps=role_overlaps(study, cohort),
         checks=list(check_notes(study, cohort, steps)),
         follow_up=latest_follow_up(study, inputs, cohort.name),
-        spend=_cohort_spend(study, cohort),
+        spend=study.ledger.calls.spend(cohort.name),
         missing=inputs.left_out,
     )
 
@@ -86,18 +85,3 @@ def latest_follow_up(study: Study, inputs: Inputs, cohort: str | None = None) ->
     if not (own := [row for row in rows if row.cohort == wanted]):
         return None
     return FollowUp(own, get_round(study.records, max(ended).round).day, own[0].final)
-
-
-def _cohort_spend(study: Study, cohort: Cohort) -> list[Spend]:
-    """A call that several cohorts share counts for the one that asked first."""
-    usage: dict[tuple[str, str], list[tuple[int, int, float | None]]] = defaultdict(list)
-    for call in study.ledger.calls.rows(cohort=cohort.name):
-        used = (call.input_tokens or 0, call.output_tokens or 0, call.cost_usd)
-        usage[call.model, call.role].append(used)
-    spend = []
-    for (model, role), calls in sorted(usage.items()):
-        read, written, costs = zip(*calls, strict=True)
-        known = sorted(cost for cost in costs if cost is not None)
-        cost, unpriced = sum(known) if known else None, len(calls) - len(known)
-        spend.append(Spend(model, role, len(calls), sum(read), sum(written), cost, unpriced))
-    return spend

@@ -48,7 +48,7 @@ class Server:
         self.peak_in_flight = 0
         self._keep_log = keep_log
         self._tries: Counter[str] = Counter()
-        self._simulator = Simulator(settings, self.faults)
+        self.simulator = Simulator(settings, self.faults)
 
     async def run(self, until: asyncio.Event) -> None:
         server = web.Server(self._handle, handler_cancellation=True, access_log=None)
@@ -92,7 +92,7 @@ class Server:
             return None
         key = call_key or digest(request.path, request.query, request.body.hex())
         self._tries[key] += 1
-        return self.faults.mishap(self._simulator.settings.seed, key, self._tries[key] - 1)
+        return self.faults.mishap(self.simulator.settings.seed, key, self._tries[key] - 1)
 
     def _respond(self, request: Request, mishap: Mishap | None) -> Response:
         if mishap == "429":
@@ -103,7 +103,7 @@ class Server:
             return error_response(api_of(request), "overloaded")
         if mishap == "html":
             return Response(200, _PAGE, {"content-type": "text/html"})
-        return self._simulator.handle(request)
+        return self.simulator.handle(request)
 
 
 async def _break_off(incoming: web.BaseRequest, begun: Response | None) -> web.StreamResponse:

@@ -50,7 +50,7 @@ class Simulator:
         return replace(response, headers={**response.headers, **mark})
 
     @cached_property
-    def _literature(self) -> "SimulatedLiterature":
+    def literature(self) -> "SimulatedLiterature":
         from hypocast.simulator.literature.services import SimulatedLiterature
 
         return SimulatedLiterature(self.settings)
@@ -64,7 +64,7 @@ class Simulator:
             today = date.fromisoformat(request.headers.get(DATE_HEADER, str(self.settings.date)))
         except ValueError:
             return _plain(400, f"{DATE_HEADER} is not a date")
-        return self._literature.handle(request, today)
+        return self.literature.handle(request, today)
 
     def _answer(self, api: Api, request: Request) -> Response:
         try:

@@ -84,7 +84,8 @@ class Table(Generic[Row]):
 
     @cached_property
     def _adapter(self) -> TypeAdapter[list[Row]]:
-        return TypeAdapter(types.GenericAlias(list, (self.row_type,)))
+        rows: Any = types.GenericAlias(list, (self.row_type,))
+        return TypeAdapter(rows)
 
     def key_of(self, row: Row) -> tuple[str, ...]:
         return tuple(str(getattr(row, name)) for name in self.key)

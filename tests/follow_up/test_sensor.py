@@ -21,15 +21,9 @@ from hypocast.pipeline.connections import DIRECT
 from hypocast.study.folder import StudyFolder
 from resources.defaults import default_resources
 from sensors.follow_up import follow_up_automation
+from tests.support.daemon import running_daemon
 
 PROJECT = Path(__file__).parents[2]
-DEFINITIONS = """
-import dagster as dg
-from dagster_project.jobs import asset_definitions
-from sensors.follow_up import follow_up_automation
-
-defs = dg.Definitions.merge(asset_definitions(), follow_up_automation(on_by_default=True))
-"""
 
 
 @pytest.fixture(scope="module")
@@ -175,25 +169,13 @@ def test_a_kill_in_the_middle_of_a_round_loses_and_repeats_nothing(followed, apa
 
 
 @pytest.mark.slow
-def test_the_real_daemon_finds_a_new_paper_with_no_command_typed(followed, apart, tmp_path):
-    folder = StudyFolder(followed.root)
+def test_the_real_daemon_finds_a_new_paper_with_no_command_typed(followed, apart):
     followed.move_to(10)
-    environment = {**os.environ, "HYPOCAST_STUDY": str(folder.root)}
-    environment["DAGSTER_HOME"] = str(folder.dagster_home)
-    daemon = [Path(sys.executable).with_name("dagster-daemon"), "run"]
-    daemon += ["-f", tmp_path / "only_follow_up.py", "-d", PROJECT]
-    daemon[-3].write_text(DEFINITIONS)
     ours = dg.RunsFilter(tags={"dagster/sensor_name": "follow_up_sensor"})
-    with (
-        open_instance(folder) as instance,
-        (tmp_path / "daemon.log").open("w") as log,
-        started(daemon, env=environment, stdout=log, stderr=log),
-    ):
-        wait_until(lambda: followed.server.log, 300)
+    with running_daemon(followed) as daemon, open_instance(StudyFolder(followed.root)) as instance:
+        daemon.wait_until(lambda: followed.server.log, 300)
         assert not instance.get_runs(ours)
         followed.publish(apart[0], entered=10)
-        wait_until(
-            lambda: time.sleep(1) or any(r.is_finished for r in instance.get_runs(ours)), 400
-        )
+        daemon.wait_until(lambda: any(run.is_finished for run in instance.get_runs(ours)), 400)
         assert [run.is_success for run in instance.get_runs(ours)] == [True]
     assert followed.status(apart[0])["state"] == "supported"

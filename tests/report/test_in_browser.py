@@ -1,24 +1,19 @@
 import json
-import shutil
 
 import pytest
 
 from hypocast.report.saving import save_report
+from tests.support.browser import chromium, needs_chromium
 from tests.support.full_results import by_key
 from tests.support.reports import SCRIPT, marked_up_results, report_of
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
-
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")]
+pytestmark = [pytest.mark.slow, needs_chromium]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture

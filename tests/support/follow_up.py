@@ -52,7 +52,7 @@ class Followed(TrialStudy):
 
     @property
     def library(self):
-        return self.server._simulator._literature.library
+        return self.server.simulator.literature.library
 
     def move_to(self, number):
         with self.open() as study:
