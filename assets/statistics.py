@@ -11,6 +11,7 @@ from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
 from hypocast.selection.freezing import rule_identities
 from hypocast.selection.lists import SELECTION_LISTS
+from hypocast.statistics.audit.recording import audit_entries
 from hypocast.statistics.estimate import SKIPPED, STATISTICS
 from hypocast.storage.partitions import Partition
 from hypocast.study.overlap import role_overlaps
@@ -28,9 +29,7 @@ def _settings(study: Study, partition: Partition) -> dict[str, object]:
         "judging": judging.model_dump(exclude={"effort", "max_tokens"}),
         "models": (cohort_models(study, cohort), role_overlaps(study, cohort)),
         "rules": rule_identities(study, cohort),
-        "audit": [
-            len(study.records.list(k, cohort.name)) for k in ("audit_sample", "audit_scores")
-        ],
+        "audit": audit_entries(study.records, cohort.name),
         "simulated": study.is_simulated(cohort),
     }
 

@@ -33,7 +33,7 @@ def run_and_report(
     calls, spent = study.ledger.calls.count() - calls, _spent(study) - spent
     if outcome.made or outcome.left:
         cost = f" for {dollars(spent)}" if spent else ""
-        simulated = " (simulated)" if calls and study.ledger.calls.any_simulated() else ""
+        simulated = " (simulated)" if spent and study.settings.wholly_simulated else ""
         say(
             f"Made {len(outcome.made)} partitions with {calls:,} new calls{cost}{simulated}.",
             stderr=True,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from hypocast.cohort.admissions import Admission, Withdrawal
 from hypocast.cohort.clearance import Clearance, clearance
-from hypocast.cohort.drafting import review_task, write_task
+from hypocast.cohort.considering import consider
+from hypocast.cohort.drafting import review_task
 from hypocast.cohort.entries import Entries
 from hypocast.cohort.screening import Exclusion, in_cohort_order, screen
 from hypocast.cohort.tables import AnswerKey, LogEntry, Task
 from hypocast.concurrency import finish_all
 from hypocast.errors import InputError
-from hypocast.leakage.secrets import Secret
 from hypocast.literature.papers import Paper
 from hypocast.literature.preprints.checks import PreprintCheck
 from hypocast.models.asking import Asking
@@ -199,36 +199,8 @@ class Admitter:
             filter(None, map(self._candidates.taken_later.get, self._names(paper))), ""
         ):
             return Exclusion("in_another_cohort", f"Cohort {owner} has this paper.")
-        written = await write_task(self._asking, paper)
-        if written.status == "retired":
-            raise InputError("The cohort needs another task, and `roles.task_writer` is retired.")
-        if written.value is None:
-            return Exclusion(
-                "no_task_written", f"The writer's reply was no answer: {written.status}."
-            )
-        if not written.value.suitable:
-            return Exclusion("unsuitable", written.value.reason)
-        wording = written.value.wording.reworded(self._rewording(paper))
-        if defect := wording.defect():
-            return Exclusion("invalid_task", defect)
-        secret = Secret(
-            results=(wording.reference,), title=paper.title, pmid=paper.pmid, doi=paper.doi
-        )
-        copied_words = self._asking.settings.task_writing.copied_words
-        if leak := secret.leak_in(wording.shown, copied_words=copied_words):
-            return Exclusion("copied_phrase", f"The background or question holds {leak}.")
-        review = await review_task(self._asking, wording)
-        if review.verdict != "clear":
-            return Exclusion("leak" if review.verdict == "leak" else "not_reviewed", review.note)
-        return Admission(
-            paper_id=paper.paper_id,
-            doi=paper.doi,
-            wording=wording,
-            as_written=written.value.wording,
-            review=review,
-            writer_call=written.call_key,
-            rehearsal=self._candidates.rehearsal,
-        )
+        rehearsal = self._candidates.rehearsal
+        return await consider(self._asking, paper, self._rewording(paper), rehearsal)
 
     def _enter(self, entries: Entries, paper: Paper, admission: Admission) -> None:
         wording, cleared = admission.wording, self._clearances[paper.paper_id]

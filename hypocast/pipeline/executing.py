@@ -3,12 +3,13 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from hypocast.errors import HypocastError, Unfinished
 from hypocast.files.atomic import replacing
+from hypocast.ledger.calls import Call
 from hypocast.pipeline.checking import RequestGuard
 from hypocast.pipeline.connections import Connections
 from hypocast.pipeline.steps import Node, Pipeline
@@ -52,7 +53,7 @@ def execute(pipeline: Pipeline, study: Study, node: Node, connections: Connectio
 
 
 def publish(
-    study: Study, node: Node, made: Made, fingerprint: dict[str, str], calls: set[str]
+    study: Study, node: Node, made: Made, fingerprint: dict[str, str], calls: Sequence[Call]
 ) -> dict[str, Stamp]:
     """The last table carries the calls, so a step killed between files still counts as stale."""
     made.on_publish()
@@ -64,7 +65,8 @@ def publish(
             fingerprint=fingerprint,
             note=made.note,
             files=tuple(made.files),
-            calls=calls if table is node.step.outputs[-1] else (),
+            calls=[call.key for call in calls] if table is node.step.outputs[-1] else (),
+            simulated=any(call.simulated for call in calls),
         )
         for table in node.step.outputs
     }
@@ -91,7 +93,7 @@ async def _make(
     for name, content in made.files.items():
         with replacing(study.folder.root / name) as aside:
             aside.write_bytes(content)
-    stamps = publish(study, node, made, fingerprint, work.calls)
+    stamps = publish(study, node, made, fingerprint, work.stored_calls)
     attempt = LastAttempt("published", made.note, checks)
     return Ending(attempt, made, stamps, caller.new_calls, caller.replayed_calls, caller.cost_usd)
 

@@ -97,7 +97,7 @@ class _Rehearsal:
                 self._study, node.partition, survey.inputs(node), self._caller, self._replay
             )
             fingerprint = survey.fingerprint(node)
-            publish(self._study, node, await self._build(node, work), fingerprint, set())
+            publish(self._study, node, await self._build(node, work), fingerprint, ())
         except HypocastError as error:
             return [PlannedPartition(node, standing, None, str(error))]
         self._study.attempts.record(node.step.name, node.partition, LastAttempt("published"))

@@ -28,6 +28,8 @@ class Stamp:
     note: str
     files: tuple[str, ...] = ()
     """Further files of the study folder that were made with it."""
+    simulated: bool = False
+    """Whether the simulator gave any of the replies that it rests on."""
 
 
 _STAMP = TypeAdapter(Stamp)
@@ -61,10 +63,12 @@ class Store:
         note: str = "",
         files: tuple[str, ...] = (),
         calls: Collection[str] = (),
+        simulated: bool = False,
     ) -> Stamp:
         """Replaces the partition whole. Rows are sorted, so equal rows are equal content."""
         text = table.to_json(sorted(rows, key=table.key_of))
-        stamp = Stamp(fingerprint, hashlib.sha256(text).hexdigest(), len(rows), note, files)
+        content = hashlib.sha256(text).hexdigest()
+        stamp = Stamp(fingerprint, content, len(rows), note, files, simulated)
         self._write(table, partition, text, stamp, calls)
         return stamp
 
@@ -111,23 +115,30 @@ class Store:
 
     def stamp(self, table: Table[Any], partition: Partition) -> Stamp | None:
         """None for a missing or damaged file: either is made again from the ledger."""
-        path = self.path(table, partition)
+        return self._stamp(self.path(table, partition))
+
+    def any_simulated(self, models: Collection[str]) -> bool:
+        """Whether any file rests on a simulated reply, those of other models than these aside."""
+        by_model = (path for path in self.folder.glob("*/*/*.parquet") if path.stem in models)
+        stamps = map(self._stamp, [*self.folder.glob("*/*.parquet"), *by_model])
+        return any(stamp.simulated for stamp in stamps if stamp)
+
+    def _stamp(self, path: Path) -> Stamp | None:
         try:
             status = path.stat()
         except OSError:
             return None
         version = (status.st_ino, status.st_mtime_ns, status.st_size)
         if path not in self._stamps or self._stamps[path][0] != version:
-            text = self._metadata(table, partition, "stamp")
+            text = self._metadata(path, "stamp")
             self._stamps[path] = (version, _STAMP.validate_json(text) if text else None)
         return self._stamps[path][1]
 
     def calls(self, table: Table[Any], partition: Partition) -> set[str]:
         """The keys of the model calls that the partition rests on."""
-        return set(self._metadata(table, partition, "calls").split())
+        return set(self._metadata(self.path(table, partition), "calls").split())
 
-    def _metadata(self, table: Table[Any], partition: Partition, key: str) -> str:
-        path = self.path(table, partition)
+    def _metadata(self, path: Path, key: str) -> str:
         if not path.is_file():
             return ""
         try:

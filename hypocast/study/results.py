@@ -16,6 +16,7 @@ from hypocast.originality.tables import HYPOTHESIS_RATINGS, IDEA_RATINGS, IDEAS
 from hypocast.pipeline.work import Inputs
 from hypocast.results import Design, Results, rows
 from hypocast.selection.freezing import frozen_rules
+from hypocast.statistics.audit import with_audit
 from hypocast.storage.schema import Row, Table
 from hypocast.study.cohorts import Cohort, supplied_rows
 from hypocast.study.roles import cohort_panels, members
@@ -41,9 +42,6 @@ RESULT_TABLES: tuple[Table[Any], ...] = (
 
 
 def cohort_results(study: Study, cohort: Cohort, inputs: Inputs) -> Results:
-    # Imported here because SciPy takes longer to load than `status` takes to answer.
-    from hypocast.statistics.audit import with_audit
-
     def read(table: Table[Row]) -> list[Row]:
         return inputs.read(table, cohort.name)
 

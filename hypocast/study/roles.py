@@ -94,5 +94,6 @@ def _askable(study: Study, cohort: Cohort, role: Role) -> tuple[str, ...]:
     if not cohort.has_answer_keys:
         return ()
     # A judge who decides a cohort's outcomes stays with it, even when `roles` moves on.
-    deciding = frozen_judges(study.records, cohort.name).values()
-    return (*roles.judges, *(judge for panel in deciding for judge in panel))
+    frozen, known = frozen_judges(study.records, cohort.name), study.models(cohort)
+    panels = (frozen.get(generator, ()) for generator in members(study, cohort, "generator"))
+    return (*roles.judges, *(judge for panel in panels for judge in panel if judge in known))

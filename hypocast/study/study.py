@@ -109,11 +109,11 @@ class Study:
         """Whether any of the cohort's results may come from the simulator."""
         if cohort.imported_design and cohort.imported_design.simulated:
             return True
-        return (
-            self.settings.literature.simulated
-            or any(model.simulated for model in self.models(cohort).values())
-            or self.ledger.calls.any_simulated()
-        )
+        models = self.models(cohort)
+        if self.settings.literature.simulated or any(each.simulated for each in models.values()):
+            return True
+        # A plain address may lead to the simulator. A rehearsal that is over leaves no mark.
+        return self.ledger.calls.any_simulated() and self.store.any_simulated(models)
 
 
 def read_settings(folder: StudyFolder) -> Settings:

@@ -210,3 +210,10 @@ def test_quarantining_the_task_writer_rewrites_the_tasks(finished):
     assert not set(old) & set(finished.column("SELECT writer_call FROM answer_keys"))
     assert finished.one("SELECT count(*) FROM tasks") == 3
     assert not not_fresh(finished)
+
+
+def test_removing_a_deciding_judge_is_explained(finished):
+    judges = {"judges": ["fir", "birch", "dogwood"], "task_writer": "fir"}
+    finished.edit(models={**model("fir", "far"), "cedar": None}, roles=judges)
+    assert finished.cli("status").exit_code == 0
+    assert "must stay in `models`" in finished.attempt()["outcomes [autumn]"].message

@@ -133,3 +133,22 @@ def test_an_empty_cohort_goes_through_and_claims_nothing(study):
     study.run()
     assert study.calls() == 0
     assert study.one("SELECT count(*) FROM statistics WHERE metric = 'rate' AND value = 0") == 0
+
+
+def test_a_rehearsal_never_replays_as_real_and_leaves_no_mark(finished, server, monkeypatch):
+    plain = {"base_url": f"{server.url}/v1"}
+    finished.edit(
+        literature={"base_url": server.url},
+        models=dict.fromkeys(("ash", "birch", "cedar", "dogwood"), plain),
+    )
+    rehearsed = finished.calls()
+    with monkeypatch.context() as patch:
+        # Without its header the simulator stands for a real service.
+        patch.setattr("hypocast.simulator.service.SIMULATED_HEADER", "x-unmarked")
+        finished.run()
+    assert finished.calls() - rehearsed >= 27
+    assert finished.column("SELECT DISTINCT simulated FROM statistics") == [False]
+
+    finished.edit(cohorts={"autumn": {"tasks": 4}})
+    finished.run()
+    assert finished.column("SELECT DISTINCT simulated FROM statistics") == [True]

@@ -102,6 +102,11 @@ def with_audit(records: Records, results: Results) -> Results:
     return replace(results, audit=audit_rows(results, samples, scores))
 
 
+def audit_entries(records: Records, cohort: str) -> int:
+    """Grows with every draw and every sheet of scores."""
+    return sum(len(records.list(kind, cohort)) for kind in (_SAMPLE, _SCORES))
+
+
 def _record(records: Records, cohort: str, by: str, scores: dict[str, int]) -> ScoresRead:
     latest = _latest(records, cohort)
     before = {code: latest.get(code, {}).get(by.casefold()) for code in scores}
