@@ -105,7 +105,9 @@ class _Following:
         errors = [tick.error for tick in ticks if tick.error]
         if len(errors) < _FAILED_TICKS:
             return None
-        return f"The daemon cannot launch runs. {(errors[0].cause or errors[0]).message.strip()}"
+        cause = (errors[0].cause or errors[0]).message.strip()
+        # Dagster puts the exception's class in front.
+        return f"The daemon cannot launch runs. {cause.split(': ', 1)[-1]}"
 
 
 def _sensor_states(instance: dg.DagsterInstance) -> list[Any]:

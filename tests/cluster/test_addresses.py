@@ -6,6 +6,7 @@ from hypocast.errors import InputError
 from hypocast.settings.study import Settings
 from hypocast.study.servers import broker_url, database_url, place_of
 from tests.cluster.moved import PASSWORD, refusal
+from tests.support.daemon import free_port
 
 SETTINGS = Settings(cluster={"database_env": "LEDGER", "broker_env": "QUEUE"})
 
@@ -41,3 +42,12 @@ def test_commands_say_what_must_come_first(study):
     pytest.importorskip("dagster_celery", reason="the `cluster` extra is not installed")
     assert "needs a `cluster` section" in refusal(study, "cluster", "move")
     assert "`hypocast cluster move` first" in refusal(study, "cluster", "worker")
+
+
+def test_a_study_of_a_newer_format_is_left_untouched(study):
+    pytest.importorskip("dagster_celery", reason="the `cluster` extra is not installed")
+    study.edit(cluster={})
+    study.write("format.json", '{"format_version": 999}')
+    for command in (["cluster", "move"], ["cluster", "worker"], ["ui", "--port", free_port()]):
+        assert "Upgrade Hypocast" in refusal(study, *command)
+    assert sorted(path.name for path in study.root.iterdir()) == ["format.json", "study.yaml"]

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from dagster_project.daemon_lock import as_only_daemon
 from hypocast.study import moving
 from hypocast.study.folder import StudyFolder
 from hypocast.study.study import read_secrets, read_settings
@@ -52,6 +53,8 @@ def test_a_study_in_use_is_not_moved(ready):
     with ready.open() as opened:
         assert "A run or another program is using" in refusal(ready, "cluster", "move")
         opened.records.append("note", "", {})
+    with as_only_daemon(opened.folder, ""):
+        assert "`hypocast ui` is running" in refusal(ready, "cluster", "move")
     assert not is_on_postgres(ready)
 
 

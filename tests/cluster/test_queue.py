@@ -2,11 +2,14 @@
 
 import signal
 
+import dagster as dg
 import pytest
 
+from assets.processes import PROCESS_TAG, this_process
 from dagster_project.instance import open_instance
 from hypocast.pipeline.requests import open_requests
 from hypocast.study.folder import StudyFolder
+from sensors.housekeeping import close_unstarted_runs
 from tests.cluster.moved import refusal
 from tests.support.daemon import Background, free_port, running_daemon
 from tests.support.studies import HYPOCAST
@@ -27,6 +30,16 @@ def all_runs_have_ended(study):
 def test_without_a_daemon_nothing_is_requested(study):
     assert "No daemon is running" in refusal(study, "run", "--queue")
     assert not standing_requests(study)
+
+
+def test_a_new_daemon_closes_the_runs_that_died_before_their_first_step():
+    with dg.DagsterInstance.ephemeral() as instance:
+        runs = [
+            instance.add_run(dg.DagsterRun("job", status=dg.DagsterRunStatus.STARTING, tags=tags))
+            for tags in ({}, {PROCESS_TAG: this_process()})
+        ]
+        close_unstarted_runs(instance)
+        assert [instance.get_run_by_id(run.run_id).is_finished for run in runs] == [True, False]
 
 
 @pytest.mark.slow
