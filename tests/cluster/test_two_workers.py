@@ -1,6 +1,7 @@
 """A whole study behind the real daemon, on two workers of which one is killed."""
 
 import re
+from unittest import mock
 
 import dagster as dg
 import pytest
@@ -48,12 +49,13 @@ def kill_between_two_answers(study, server, following, workers):
 
 
 def on_one_machine(root, like):
-    """The same study, given only the other's coins, so that even its statistics must agree."""
+    """The same study with coins that fall as the other's did, so that even statistics agree."""
+    with like.open() as other:
+        sides = [coin.body["answer"] for coin in other.records.list("coin")]
     single = TrialStudy.create(root)
-    with like.open() as other, single.open() as opened:
-        for coin in other.records.list("coin"):
-            opened.records.once(coin.kind, coin.scope, coin.key, coin.body)
-    single.run()
+    with mock.patch("hypocast.forecasting.coins.secrets") as source:
+        source.choice.side_effect = sides
+        single.run()
     return single
 
 
@@ -81,6 +83,6 @@ def test_a_killed_worker_changes_no_table_and_repeats_no_stored_call(study, serv
     assert server.calls.total() - study.calls() <= 1, "only the call in flight is sent again"
     single = on_one_machine(study.root.with_name("single"), like=study)
     assert stored_calls(study) == stored_calls(single)
-    tables = [table.name for table in PIPELINE.tables]
-    assert study.comparable(*tables) == single.comparable(*tables)
+    for table in PIPELINE.tables:
+        assert study.comparable(table.name) == single.comparable(table.name)
     assert single.one("SELECT count(*) FROM statistics") > 0
