@@ -9,6 +9,7 @@ import pytest
 from assets.catalogue import PIPELINE
 from assets.processes import PROCESS_TAG
 from dagster_project.instance import open_instance
+from hypocast.ledger.records import Records
 from hypocast.study.folder import StudyFolder
 from tests.cluster.moved import PASSWORD, files_with_password
 from tests.support.daemon import Background, running_daemon
@@ -51,10 +52,15 @@ def kill_between_two_answers(study, server, following, workers):
 def on_one_machine(root, like):
     """The same study with coins that fall as the other's did, so that even statistics agree."""
     with like.open() as other:
-        sides = [coin.body["answer"] for coin in other.records.list("coin")]
+        coins = {coin.key: coin.body for coin in other.records.list("coin")}
+    store = Records.once_each
+
+    def store_their_coins(records, kind, scope, bodies):
+        theirs = {key: coins[key] for key in bodies} if kind == "coin" else bodies
+        return store(records, kind, scope, theirs)
+
     single = TrialStudy.create(root)
-    with mock.patch("hypocast.forecasting.coins.secrets") as source:
-        source.choice.side_effect = sides
+    with mock.patch.object(Records, "once_each", store_their_coins):
         single.run()
     return single
 
