@@ -91,7 +91,7 @@ def test_ctrl_c_stops_and_two_runs_then_share_the_work(finished, server):
     )
     os.killpg(process.pid, signal.SIGINT)
     output, _ = process.communicate(timeout=120)
-    assert process.returncode == 130
+    assert process.returncode == 130, output
     assert "Traceback" not in output
     assert dg.DagsterRunStatus.STARTED not in statuses(finished)
 

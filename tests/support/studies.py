@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -175,6 +176,8 @@ class TrialStudy:
     def start(self, *arguments, **options):
         """The real command, in a process of its own."""
         environment = {**os.environ, "HYPOCAST_STUDY": str(self.root), **options.pop("env", {})}
+        # A shell that runs the tests in the background has them ignore Ctrl-C.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options}
         return subprocess.Popen(
             [*HYPOCAST, *map(str, arguments)], env=environment, text=True, **options
