@@ -35,7 +35,7 @@ def run_and_report(
         cost = f" for {dollars(spent)}" if spent else ""
         simulated = " (simulated)" if spent and study.settings.wholly_simulated else ""
         say(
-            f"Partitions made: {len(outcome.made)}, with {calls:,} new calls{cost}{simulated}.",
+            f"Made {len(outcome.made)} partition{'s' * (len(outcome.made) != 1)} with {calls:,} new calls{cost}{simulated}.",
             stderr=True,
         )
     else:

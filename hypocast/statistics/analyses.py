@@ -38,6 +38,11 @@ class _Analysis:
     """Stated when it has nothing to say; empty for analyses that most studies have no use for."""
 
 
+def _any_produced(view: View) -> bool:
+    said = (row.status in ("complete", "short") for row in view.results.sets)
+    return bool(view.results.hypotheses) or any(said)
+
+
 def _file(name: str) -> _Need:
     return _Need(attrgetter(f"results.{name}"), f"There are no rows of {name}.csv.")
 
@@ -49,7 +54,7 @@ _VENDORS = _Need(
 )
 # Where every set was refused there is nothing to score, and the rate is known all the same.
 _VERDICTS = _Need(
-    lambda view: view.results.verdicts or not view.results.hypotheses, _file("verdicts").otherwise
+    lambda view: view.results.verdicts or not _any_produced(view), _file("verdicts").otherwise
 )
 _SCORED = (_ASKED, _VERDICTS, _VENDORS)
 _JUDGED = (*_SCORED, _Need(attrgetter("judged_groups"), "No outcome is decided."))

@@ -65,7 +65,7 @@ def test_a_queued_run_fails_stops_and_ends_as_a_local_one_does(study, server):
 
         server.faults.latency_s = 0
         result = study.cli(*queue)
-        assert "Made 1 partitions with 3 new calls" in result.output
+        assert "Made 1 partition with 3 new calls" in result.output
         assert result.exit_code == 0
         assert "up to date" in study.cli(*queue).output
     assert "No daemon is running" in refusal(study, *queue)
