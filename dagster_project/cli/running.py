@@ -34,10 +34,8 @@ def run_and_report(
     if outcome.made or outcome.left:
         cost = f" for {dollars(spent)}" if spent else ""
         simulated = " (simulated)" if spent and study.settings.wholly_simulated else ""
-        say(
-            f"Made {len(outcome.made)} partition{'s' * (len(outcome.made) != 1)} with {calls:,} new calls{cost}{simulated}.",
-            stderr=True,
-        )
+        made = f"{len(outcome.made)} partition{'' if len(outcome.made) == 1 else 's'}"
+        say(f"Made {made} with {calls:,} new calls{cost}{simulated}.", stderr=True)
     else:
         say("Everything is up to date. No call was made.", stderr=True)
     if outcome.left:
