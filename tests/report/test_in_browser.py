@@ -3,9 +3,11 @@ import json
 import pytest
 
 from hypocast.report.saving import save_report
+from hypocast.study.creating import create_study
 from tests.support.browser import chromium, needs_chromium
 from tests.support.full_results import by_key
 from tests.support.reports import SCRIPT, marked_up_results, report_of
+from tests.support.studies import TrialStudy
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
@@ -74,3 +76,25 @@ def test_markup_in_a_task_is_shown_and_not_run(opened):
     assert SCRIPT in page.locator(".task .set[open] li").first.inner_text()
     assert page.locator("#tasks img").count() == 0
     assert SCRIPT in page.title()
+
+
+def test_the_demos_report_shows_its_statistics_and_its_tasks(opened, tmp_path):
+    create_study(tmp_path / "demo", "demo", tasks=3)
+    demo = TrialStudy(tmp_path / "demo")
+    demo.run("report")
+    page = opened({"report.html": (demo.root / "reports/demo/report.html").read_bytes()})
+
+    columns = "analysis, generator, method, subject, threshold, metric"
+    rows = demo.sql(f"SELECT {columns}, value FROM statistics")
+    stored = {tuple(key): value for *key, value in map(dict.values, rows)}
+    numbers = "(all) => all.map((each) => [each.dataset.key, each.value])"
+    shown = page.locator("#findings data").evaluate_all(numbers)
+    assert len(shown) > 10
+    assert all(stored[tuple(json.loads(key))] == float(value) for key, value in shown)
+
+    task = demo.sql("SELECT task_id, reference FROM answer_keys")[-1]
+    page.get_by_label("Search tasks").fill(task["task_id"])
+    page.locator(".task > summary").click()
+    page.locator(".task .set[open]").wait_for()
+    assert task["reference"] in page.locator(".task").inner_text()
+    assert page.locator(".task .set li").count() == 4 * 3 * 5
