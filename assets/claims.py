@@ -108,7 +108,7 @@ async def _make_claims(work: Work, kind: type[Library] = Library) -> Made:
     fates = await _fill(work, settings, kind)
     claims = [claim for fate in fates for claim in fate.claims]
     work.calls.update(key for c in claims for key in (c.writer_call, c.reviewer_call) if key)
-    tossed = toss(study.records, cohort.name, dict.fromkeys(claim.claim_id for claim in claims))
+    tossed = toss(study.records, (claim.claim_id for claim in claims))
     coins = [
         ClaimCoin(claim_id=claim_id, answer=each.answer, drawn_at=each.drawn_at)
         for claim_id, each in tossed.items()
@@ -161,7 +161,7 @@ STEPS = (
                 CLAIMS, lambda work, made: {c.claim_id: c.first_public for c in made.rows(CLAIMS)}
             ),
             *CLAIM_CHECKS,
-            *call_checks(CLAIMS),
+            *call_checks(CLAIMS, grows=True),
         ),
         pays=True,
         stand_in=partial(_make_claims, kind=StandInLibrary),

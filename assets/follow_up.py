@@ -197,7 +197,7 @@ STEPS = (
             table_check(tables.REGISTRY),
             leak_check(tables.REGISTRY),
             checks.CAN_BE_COMPARED,
-            *call_checks(tables.REGISTRY),
+            *call_checks(tables.REGISTRY, grows=True),
         ),
         pays=True,
         enabled=lambda study, partition: _proposal(study, partition) is not None,

@@ -22,6 +22,7 @@ from hypocast.generation.tables import GENERATIONS, Hypothesis, shown_sets
 from hypocast.pipeline.scopes import BY_COHORT, BY_PREDICTOR
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
+from hypocast.selection.exposure import record_exposure
 from hypocast.selection.freezing import declared_rules, frozen_rules, rule_identities
 from hypocast.selection.lists import SELECTION_LISTS, select
 from hypocast.settings.protocol import ForecastPrompt
@@ -35,15 +36,16 @@ def _coins(work: Work) -> list[Coin]:
     """Rules are frozen first, then coins drawn, and only then is any forecast asked for."""
     study, cohort = work.study, work.cohort
     frozen_rules(study, cohort)
+    record_exposure(study, cohort, work.read(GENERATIONS))
     generators = {each.hypothesis_id: each.generator for each in work.read(GENERATIONS)}
     supplied = supplied_rows(study.records, cohort, RANDOM_CONTROL)
     coins = [coin for coin in supplied if coin.hypothesis_id in generators]
     # A coin drawn now for an imported hypothesis would come after its forecasts.
     imported = cohort.supplied_by("generator") if cohort.origin == "import" else ()
-    own = {item: generator for item, generator in generators.items() if generator not in imported}
+    own = [item for item, generator in generators.items() if generator not in imported]
     return coins + [
         Coin(hypothesis_id=item, answer=each.answer, drawn_at=each.drawn_at)
-        for item, each in toss(study.records, cohort.name, own).items()
+        for item, each in toss(study.records, own).items()
     ]
 
 

@@ -16,6 +16,7 @@ from hypocast.models.asking import Asking
 from hypocast.pipeline.scopes import BY_GENERATOR
 from hypocast.pipeline.steps import Need, Step
 from hypocast.pipeline.work import Made, Work
+from hypocast.selection.exposure import refuse_renamed_generator
 from hypocast.storage.partitions import Partition
 from hypocast.study.cohorts import Cohort, supplied_rows
 from hypocast.study.roles import identity, methods
@@ -76,6 +77,7 @@ async def _generate(work: Work) -> Made:
     if work.model in work.cohort.supplied_by("generator"):
         generated = _supplied(work)
     else:
+        refuse_renamed_generator(work.study, work.cohort, work.model)
         tasks = _eligible(work)
         generated = await generate(
             _asking(work), work.model, tasks, _schemes(work.study, work.cohort)

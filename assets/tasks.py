@@ -156,7 +156,7 @@ STEPS = (
                 TASKS, lambda work, made: {t.task_id: t.first_public for t in made.rows(TASKS)}
             ),
             *ADMISSION_CHECKS,
-            *call_checks(TASKS),
+            *call_checks(TASKS, grows=True),
         ),
         pays=True,
     ),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from hypocast.cohort.tables import ANSWER_KEYS
@@ -11,6 +12,7 @@ from hypocast.models.evidence import tool_evidence
 from hypocast.models.questions import Question
 from hypocast.pipeline.checking import Check, Finding, Screen, finding
 from hypocast.pipeline.work import Made, Work
+from hypocast.storage.attempts import CheckStatus
 from hypocast.storage.partitions import Partition
 from hypocast.storage.schema import Table
 
@@ -56,12 +58,14 @@ def leak_check(table: Table[Any], secrets: Secrets = answer_key_secrets) -> Chec
     return Check(table, "no_leak_in_requests", description, run, screen=screen)
 
 
-def call_checks(table: Table[Any]) -> tuple[Check, Check]:
+def call_checks(table: Table[Any], *, grows: bool = False) -> tuple[Check, Check]:
+    """A table that `grows` keeps its rows for months, so a later model may well have added some."""
+    one_id = partial(_one_model_id, status="warned" if grows else "failed")
     return (
         Check(
             table, "no_tools", "No stored request offered a tool; no answer used one.", _no_tools
         ),
-        Check(table, "one_model_id", "Each model gave the same id in all replies.", _one_model_id),
+        Check(table, "one_model_id", "Each model gave one id in all replies.", one_id, not grows),
     )
 
 
@@ -82,7 +86,7 @@ def _no_tools(work: Work, made: Made) -> Finding:
     return _verifiable(made, found)
 
 
-def _one_model_id(work: Work, made: Made) -> Finding:
+def _one_model_id(work: Work, made: Made, status: CheckStatus) -> Finding:
     by_model: dict[str, dict[str, list[Call]]] = defaultdict(lambda: defaultdict(list))
     for call in work.stored_calls:
         if call.model_id:
@@ -94,7 +98,9 @@ def _one_model_id(work: Work, made: Made) -> Finding:
         if len(ids) > 1
     )
     seen = ", ".join(sorted(model_id for ids in by_model.values() for model_id in ids))
-    return _verifiable(made, finding(drifted, otherwise=seen or "No reply gave an id."))
+    return _verifiable(
+        made, finding(drifted, otherwise=seen or "No reply gave an id.", status=status)
+    )
 
 
 def _span(model_id: str, calls: list[Call]) -> str:

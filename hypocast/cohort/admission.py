@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from hypocast.cohort.admissions import Admission, Withdrawal
 from hypocast.cohort.clearance import Clearance, clearance
@@ -15,11 +16,9 @@ from hypocast.concurrency import finish_all
 from hypocast.errors import InputError
 from hypocast.literature.papers import Paper
 from hypocast.literature.preprints.checks import PreprintCheck
+from hypocast.literature.services.works import earliest
 from hypocast.models.asking import Asking
 from hypocast.settings.cohorts import CohortSettings, Rewording
-
-# A source that forgets what it once showed does not make a paper new again.
-_LASTING_EVIDENCE = ("early_preprint", "retracted")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +50,7 @@ class Admitter:
             paper_id: clearance(paper, checks[paper_id], cohort, asking.settings.literature)
             for paper_id, paper in self._papers.items()
         }
+        self._by_person = {name.lower(): reason for name, reason in cohort.exclude.items()}
         self._admitted: dict[str, Admission] = {}
         self._excluded: dict[str, Exclusion] = {}
         self.changes: list[Admission] = []
@@ -94,21 +94,34 @@ class Admitter:
 
     def _disqualification(self, paper: Paper) -> Exclusion | None:
         for name in self._names(paper):
-            if name in self._cohort.exclude:
-                return Exclusion("excluded_by_person", self._cohort.exclude[name])
+            if reason := self._by_person.get(name.lower()):
+                return Exclusion("excluded_by_person", reason)
             if owner := self._candidates.taken.get(name):
                 return Exclusion("in_another_cohort", f"Cohort {owner} has this paper.")
         if exclusion := screen(paper, self._cohort, self._asking.settings.literature):
             return exclusion
         earlier = self._candidates.earlier.get(paper.paper_id)
         past = earlier.withdrawn if earlier else None
-        if past and past.reason in _LASTING_EVIDENCE and past.boundary == self._cohort.boundary:
+        if past and past.reason == "retracted":
             return Exclusion(past.reason, past.detail)
         cleared = self._clearances[paper.paper_id]
         # An unfinished check keeps a new paper out, but is no evidence against an admitted one.
         if cleared.state == "excluded" or (cleared.state == "unknown" and (past or not earlier)):
             return Exclusion(cleared.reason, cleared.detail)
+        day = self._first_public(paper.paper_id)
+        if day and day <= (self._cohort.boundary or date.min):
+            return Exclusion("early_preprint", f"An earlier check found it public on {day}.")
         return None
+
+    def _first_public(self, paper_id: str) -> date | None:
+        """A source that forgets what it once showed does not make a paper new again."""
+        cleared, earlier = self._clearances.get(paper_id), self._candidates.earlier.get(paper_id)
+        names = {name.lower() for name in self._cohort.overrule}
+        paper = self._papers.get(paper_id)
+        # A person's finding that a match is another work does take its date back.
+        overruled = paper and not names.isdisjoint(map(str.lower, self._names(paper)))
+        before = earlier.first_public if earlier and not overruled else None
+        return earliest(cleared.first_public if cleared else None, before)
 
     async def _keep_or_withdraw(self) -> None:
         standing = []
@@ -116,10 +129,8 @@ class Admitter:
             if admission.withdrawn:
                 continue
             if why := self._grounds_for_withdrawal(admission):
-                ended = Withdrawal(
-                    reason=why.reason, detail=why.detail, boundary=self._cohort.boundary
-                )
-                self.changes.append(replace(admission, withdrawn=ended))
+                ended, day = Withdrawal(why.reason, why.detail), self._first_public(paper_id)
+                self.changes.append(replace(admission, withdrawn=ended, first_public=day))
             else:
                 standing.append(self._papers[paper_id])
         kept = standing[: self._cohort.tasks_wanted]
@@ -138,6 +149,7 @@ class Admitter:
     async def _as_reworded(self, paper: Paper) -> Admission:
         """A person's wording is reviewed too. If it leaks, the checks stop the cohort."""
         admission = self._candidates.earlier[paper.paper_id]
+        admission = replace(admission, first_public=self._first_public(paper.paper_id))
         wording = admission.as_written.reworded(self._rewording(paper))
         tainted = admission.review.call_key in self._candidates.quarantined
         if wording == admission.wording and not tainted:
@@ -167,7 +179,11 @@ class Admitter:
         vacated = self._vacated_places(new)
         for paper_id in self._papers:
             if paper_id in new:
-                self._admitted[paper_id] = replace(new[paper_id], replaces=next(vacated, None))
+                self._admitted[paper_id] = replace(
+                    new[paper_id],
+                    replaces=next(vacated, None),
+                    first_public=self._first_public(paper_id),
+                )
                 self.changes.append(self._admitted[paper_id])
 
     def _drop_repeated_tasks(self, new: dict[str, Admission]) -> None:
@@ -209,7 +225,7 @@ class Admitter:
                 task_id=wording.task_id,
                 background=wording.background,
                 question=wording.question,
-                first_public=cleared.first_public or paper.first_public,
+                first_public=admission.first_public,
             )
         )
         entries.keys.append(

@@ -14,12 +14,10 @@ from hypocast.ledger.records import Records
 _ADMISSION, _REJECTION = "admission", "rejection"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Withdrawal:
     reason: str
     detail: str
-    boundary: date | None
-    """The boundary that the evidence was weighed against."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,13 +27,14 @@ class Admission:
     paper_id: str
     doi: str | None
     wording: Wording
-    """As first admitted."""
     as_written: Wording
     """Before any person reworded it."""
     review: LeakReview
     writer_call: str | None
     rehearsal: int | None
     """The simulator's seed if it had any part in this, so that a real run starts afresh."""
+    first_public: date | None = None
+    """The earliest day that any check has shown. A source that fails later does not undo it."""
     replaces: str | None = None
     withdrawn: Withdrawal | None = None
 

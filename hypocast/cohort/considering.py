@@ -29,6 +29,8 @@ async def consider(
     if leak := secret.leak_in(wording.shown, copied_words=copied_words):
         return Exclusion("copied_phrase", f"The background or question holds {leak}.")
     review = await review_task(asking, wording)
+    if review.call_key is None and review.verdict == "unreviewed":
+        raise InputError("The cohort needs another task, and `roles.leak_reviewer` is retired.")
     if review.verdict != "clear":
         return Exclusion("leak" if review.verdict == "leak" else "not_reviewed", review.note)
     return Admission(

@@ -14,14 +14,16 @@ from hypocast.settings.cohorts import Rewording
 
 WRITER_PROMPT, REVIEWER_PROMPT = "write_task.md", "review_task.md"
 
+# Suitability comes last, when the writer has tried to state the result. Asked for a "reference",
+# or allowed to leave fields empty, small models give a link or nothing.
 _TASK = schemas.answer(
     "task",
-    reason=schemas.text(),
+    background=schemas.text(20),
+    question=schemas.text(20),
+    result=schemas.text(20),
+    key_elements=schemas.list_of(schemas.text(1), at_least=1, at_most=6),
+    evidence=schemas.text(),
     suitable=schemas.BOOLEAN,
-    background=schemas.text(),
-    question=schemas.text(),
-    reference=schemas.text(),
-    key_elements=schemas.list_of(schemas.text(), at_most=8),
 )
 _REVIEW = schemas.answer("leak_review", reason=schemas.text(), reveals=schemas.BOOLEAN)
 
@@ -90,11 +92,11 @@ async def write_task(asking: Asking, paper: Paper) -> Answer[Draft]:
 
 
 def _read_draft(reply: dict[str, Any]) -> Draft:
-    texts = (reply[name].strip() for name in ("background", "question", "reference"))
+    texts = (reply[name].strip() for name in ("background", "question", "result"))
     background, question, reference = texts
     elements = tuple(dict.fromkeys(filter(None, map(str.strip, reply["key_elements"]))))
     wording = Wording(background, question, reference, elements)
-    return Draft(reply["suitable"], reply["reason"].strip(), wording)
+    return Draft(reply["suitable"], reply["evidence"].strip(), wording)
 
 
 async def review_task(asking: Asking, wording: Wording) -> LeakReview:

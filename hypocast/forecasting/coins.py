@@ -1,7 +1,7 @@
 """The random control: one fair coin per item, from a cryptographic source, drawn once."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
@@ -33,22 +33,10 @@ class Toss:
 RANDOM_CONTROL = Table("random_control", Coin, key=("hypothesis_id",), parents=OF_HYPOTHESIS)
 
 
-def toss(records: Records, cohort: str, generators: Mapping[str, str | None]) -> dict[str, Toss]:
-    """A coin for each item, given with its generator if it has one. A stored coin stays."""
-    fresh = {
-        item: {"answer": secrets.choice(("yes", "no")), "generator": generator}
-        for item, generator in generators.items()
-    }
-    stored = records.once_each(_COIN, cohort, fresh)
+def toss(records: Records, items: Iterable[str]) -> dict[str, Toss]:
+    """A coin for each item. A stored coin stays, whatever its cohort is called by now."""
+    fresh = {item: {"answer": secrets.choice(("yes", "no"))} for item in items}
+    stored = records.once_each(_COIN, "", fresh)
     return {
         item: Toss(record.body["answer"], record.recorded_at) for item, record in stored.items()
     }
-
-
-def forecast_so_far(records: Records) -> dict[str, set[str]]:
-    """The generators, by cohort, whose hypotheses can have forecasts: coins always come first."""
-    seen: dict[str, set[str]] = {}
-    for record in records.list(_COIN):
-        if generator := record.body["generator"]:
-            seen.setdefault(record.scope, set()).add(generator)
-    return seen

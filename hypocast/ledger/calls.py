@@ -144,8 +144,9 @@ class Calls:
     def marks(self) -> list[Mark]:
         return MARKS.select(self._database, "TRUE", [])
 
-    def quarantined_keys(self) -> set[str]:
-        return {key for (key,) in self._database.execute("SELECT key FROM quarantine")}
+    def simulated_keys(self) -> set[str]:
+        found = self._database.execute("SELECT key FROM calls WHERE simulated = 1")
+        return {key for (key,) in found}
 
     def is_withdrawn(self, key: str) -> bool:
         """Whether a person has quarantined the call, so that its question is to be asked anew."""

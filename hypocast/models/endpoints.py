@@ -94,6 +94,11 @@ def endpoint_of(settings: Settings, model: str) -> Endpoint:
     return Endpoint(url=url, key_name=key_name, needs_key=bool(entry.api_key_env), nearby=nearby)
 
 
+def is_nearby(url: str | None) -> bool:
+    """Whether the address is on this machine."""
+    return _is_loopback(_hostname(url, "base_url")) if url else False
+
+
 def concurrency_at(settings: Settings, model: str) -> int:
     """The lowest limit written for any model at the same address, or else the default."""
     url = endpoint_of(settings, model).url

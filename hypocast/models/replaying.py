@@ -51,7 +51,9 @@ class Replayer(ABC):
             call: Call | Wanted | Answer[Value] = self._look_up(question, order, len(attempts) + 1)
             if isinstance(call, Wanted):
                 if self._settings.models[question.model].retired:
-                    return Answer(status="retired", value=None, attempts=attempts)
+                    # A question that was put and failed must not come to count as never asked.
+                    status = attempts[-1].status if attempts else None
+                    return Answer(status=status or "retired", value=None, attempts=attempts)
                 call = await self._obtain(call)
             if isinstance(call, Answer):
                 return call

@@ -5,12 +5,14 @@ from hypocast.models.access import missing_keys
 from hypocast.pipeline.planning import make_plan
 from hypocast.pipeline.scheduling import Target
 from hypocast.pipeline.steps import Pipeline
+from hypocast.selection.freezing import refuse_unknown_origins
 from hypocast.study.roles import models_in_roles
 from hypocast.study.study import Study
 
 
 def refuse_unready(pipeline: Pipeline, study: Study, target: Target) -> None:
     """Only models that would be called count: replaying stored answers needs no key."""
+    refuse_unknown_origins(study)
     if _problems(study, models_in_roles(study.settings)):
         called = dict.fromkeys(each.model for each in make_plan(pipeline, study, target).calls)
         if problems := _problems(study, list(called)):

@@ -1,11 +1,11 @@
 """A rule is frozen, with its time and the data seen by then, before its first forecast is asked."""
 
-from collections.abc import Mapping
 
 from hypocast.digests import digest
 from hypocast.errors import InputError
-from hypocast.forecasting.coins import forecast_so_far
+from hypocast.forecasting.predictions import template
 from hypocast.results.design import FrozenRule
+from hypocast.selection.exposure import as_chosen_on, exposures, under_present_names
 from hypocast.settings.protocol import ChosenOn, RuleSettings
 from hypocast.study.cohorts import Cohort
 from hypocast.study.study import Study
@@ -30,7 +30,7 @@ def declared_rules(study: Study, cohort: Cohort) -> dict[str, RuleSettings]:
 def rule_identities(study: Study, cohort: Cohort) -> list[object]:
     """For fingerprints: the same before and after the rules are frozen."""
     rules = declared_rules(study, cohort)
-    return [(name, _content(study, rule), rule.chosen_on) for name, rule in rules.items()]
+    return [(name, _instrument(study, rule), rule.chosen_on) for name, rule in rules.items()]
 
 
 def frozen_rules(study: Study, cohort: Cohort) -> dict[str, FrozenRule]:
@@ -38,7 +38,7 @@ def frozen_rules(study: Study, cohort: Cohort) -> dict[str, FrozenRule]:
     return {
         name: _brought(cohort, name, rule)
         if isinstance(rule, FrozenRule)
-        else _doubted(cohort, _freeze(study, name, rule))
+        else _doubted(cohort, _freeze(study, cohort, name, rule))
         for name, rule in declared_rules(study, cohort).items()
     }
 
@@ -90,31 +90,66 @@ def _default_name(study: Study, rule: RuleSettings) -> str:
     return f"rule-{_content(study, rule)[:6]}"
 
 
-def _freeze(study: Study, name: str, rule: RuleSettings) -> FrozenRule:
-    content = _content(study, rule)
+def _instrument(study: Study, rule: RuleSettings) -> str:
+    """How the members are asked. Changing that after seeing results is choosing again."""
+    settings = study.settings
+    efforts = {
+        name: settings.models[name].effort
+        for name in (*rule.panel, rule.gate)
+        if name in settings.models
+    }
+    wording = study.prompts.wording(template("short"))
+    return digest(
+        _content(study, rule), efforts, settings.forecasts.effort, settings.forecasts.seed, wording
+    )
+
+
+def _freeze(study: Study, cohort: Cohort, name: str, rule: RuleSettings) -> FrozenRule:
+    content, key = _content(study, rule), _instrument(study, rule)
+    refuse_unknown_origins(study)
     if study.records.once(_RULE_NAME, "", name, {"content": content}).body["content"] != content:
         raise InputError(
             f"The rule `{name}` was frozen with another gate, panel or model. A changed rule is a "
             "new rule: give it a new name, and keep the old one under `rules` to compare them."
         )
-    record = study.records.get(_RULE, "", content) or study.records.once(
-        _RULE, "", content, {"rule": rule.model_dump(mode="json"), "seen": _seen(study)}
-    )
-    seen: Mapping[str, list[str]] = record.body["seen"]
-    chosen_on = [ChosenOn(cohort=cohort, generators=tuple(each)) for cohort, each in seen.items()]
+    imported = [
+        ChosenOn(cohort=each.name, generators=each.supplied_by("generator")).model_dump()
+        for each in study.cohorts.values()
+        if each.origin == "import"
+    ]
+    body = {"rule": rule.model_dump(mode="json"), "imported": imported}
+    record = study.records.once(_RULE, content, key, body)
+    is_retuned = study.records.list(_RULE, content)[0].key != key
+    chosen_on = list(rule.chosen_on or ())
+    if rule.chosen_on is None or is_retuned:
+        chosen_on += as_chosen_on(exposures(study, before=record.seq))
+        chosen_on += map(ChosenOn.model_validate, record.body["imported"])
     return FrozenRule(
         name=name,
         gate=rule.gate,
         panel=rule.panel,
         votes=rule.votes,
         frozen_at=record.recorded_at,
-        chosen_on=tuple(chosen_on) if rule.chosen_on is None else rule.chosen_on,
+        chosen_on=(*chosen_on, *under_present_names(study, cohort, chosen_on)),
     )
 
 
-def _seen(study: Study) -> dict[str, list[str]]:
-    seen = forecast_so_far(study.records)
-    for cohort in study.cohorts.values():
-        if cohort.origin == "import":
-            seen.setdefault(cohort.name, set()).update(cohort.supplied_by("generator"))
-    return {cohort: sorted(generators) for cohort, generators in sorted(seen.items())}
+def refuse_unknown_origins(study: Study) -> None:
+    """A misspelt `chosen_on` would pass the rule's own data off as new tasks."""
+    named = {
+        data.cohort: name
+        for name, rule in _study_rules(study).items()
+        for data in rule.chosen_on or ()
+        if not data.elsewhere
+    }
+    known = {
+        name for cohort in study.cohorts.values() for name in (cohort.name, _former_name(cohort))
+    }
+    if unknown := named.keys() - known:
+        unknown -= {each.cohort for each in exposures(study)}
+    for cohort in sorted(unknown):
+        raise InputError(
+            f"The rule `{named[cohort]}` is `chosen_on` {cohort}, which is no cohort of this study. "
+            "If you renamed that cohort, use its new name. If its papers are in none of your "
+            "cohorts, add `elsewhere: true` beside it."
+        )

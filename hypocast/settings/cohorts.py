@@ -73,6 +73,12 @@ class CohortSettings(Section):
     """Unsure preprint matches that a person has ruled out, by paper id."""
 
     @property
+    def edits(self) -> dict[str, object]:
+        """A person's changes, if they are all that is said: then they are to a monthly cohort."""
+        said = {name: getattr(self, name) for name in self.model_fields_set}
+        return said if said.keys() <= {"exclude", "reword", "overrule"} else {}
+
+    @property
     def tasks_wanted(self) -> int:
         return self.tasks or 50
 

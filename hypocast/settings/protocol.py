@@ -86,6 +86,8 @@ class ChosenOn(Section):
     """The cohort."""
     generators: tuple[Slug, ...] = ()
     """Whose hypotheses; all by default."""
+    elsewhere: bool = False
+    """Says that the cohort is another study's, and that this study has none of its papers."""
 
 
 class RuleSettings(Section):

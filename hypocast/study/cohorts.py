@@ -70,7 +70,9 @@ def list_cohorts(settings: Settings, records: Records) -> dict[str, Cohort]:
     cohorts = {
         name: Cohort(name, "tasks_file" if each.tasks_file else "papers", each)
         for name, each in settings.cohorts.items()
+        if not each.edits
     }
+    edits = {name: each.edits for name, each in settings.cohorts.items() if each.edits}
     for record in records.list(_ADDED_COHORT):
         added = AddedCohort.model_validate(record.body)
         if record.scope in cohorts:
@@ -80,7 +82,11 @@ def list_cohorts(settings: Settings, records: Records) -> dict[str, Cohort]:
             )
         refuse_other_models(settings, record.scope, added)
         sealed = added.origin == "import" and not backfill_choice(records, record.scope)
-        cohorts[record.scope] = Cohort(record.scope, added.origin, added.settings, added, sealed)
+        changes = edits.pop(record.scope, {}) if added.origin == "papers" else {}
+        edited = added.settings.model_copy(update=changes)
+        cohorts[record.scope] = Cohort(record.scope, added.origin, edited, added, sealed)
+    if edits:
+        raise InputError(f"study.yaml changes a monthly cohort {min(edits)} that does not exist.")
     return cohorts
 
 

@@ -19,7 +19,7 @@ from hypocast.selection.freezing import frozen_rules
 from hypocast.statistics.audit import with_audit
 from hypocast.storage.schema import Row, Table
 from hypocast.study.cohorts import Cohort, supplied_rows
-from hypocast.study.roles import cohort_panels, members
+from hypocast.study.roles import cohort_panels, members, seats
 from hypocast.study.study import Study
 
 RESULT_TABLES: tuple[Table[Any], ...] = (
@@ -78,7 +78,7 @@ def cohort_design(study: Study, cohort: Cohort) -> Design:
         cohort=cohort.name,
         set_size=settings.generation.set_size,
         thresholds=settings.judging.thresholds,
-        deciding=settings.judging.deciding,
+        deciding=seats(study, cohort),
         allow_same_vendor=settings.judging.allow_same_vendor,
         analysis=settings.analysis,
     )

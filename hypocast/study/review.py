@@ -1,5 +1,6 @@
 """Mistakes that span sections of `study.yaml`, found before any call is made."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from hypocast.errors import InputError
@@ -52,6 +53,8 @@ def _unknown_models(settings: Settings) -> Iterator[Mistake]:
 def _cohorts(settings: Settings) -> Iterator[Mistake]:
     for name, cohort in settings.cohorts.items():
         place = ("cohorts", name)
+        if cohort.edits and re.fullmatch(r"\d{4}-\d\d", name):
+            continue
         if cohort.boundary is None:
             yield Mistake(place, "give a `boundary`: the day after which every task became public.")
         if cohort.papers and cohort.tasks_file:

@@ -19,16 +19,22 @@ def asked_about(study: Study, partition: Partition, role: Role) -> list[str]:
     return [each for each in generators if _may_ask(study, cohort, role, partition.model, each)]
 
 
+def seats(study: Study, cohort: Cohort) -> int:
+    """One cohort has one number of deciding judges, whoever joins it later."""
+    if cohort.imported_design:
+        return cohort.imported_design.deciding
+    frozen = frozen_judges(study.records, cohort.name).values()
+    return next(map(len, frozen), study.settings.judging.deciding)
+
+
 def cohort_panels(study: Study, cohort: Cohort) -> Panels:
     generators = members(study, cohort, "generator")
-    settings, design = study.settings, cohort.imported_design
-    if design:
-        # One cohort has one number of seats, whoever joins it later.
-        versions = {} if cohort.sealed else settings.judging.versions
-        changes = {"deciding": design.deciding, "versions": versions}
-        settings = settings.model_copy(
-            update={"judging": settings.judging.model_copy(update=changes)}
-        )
+    design, judging = cohort.imported_design, study.settings.judging
+    changes = {
+        "deciding": seats(study, cohort),
+        "versions": {} if cohort.sealed else judging.versions,
+    }
+    settings = study.settings.model_copy(update={"judging": judging.model_copy(update=changes)})
     panels = panels_for(study.records, settings, cohort.name, generators, study.models(cohort))
     for version, brought in design.panel_versions.items() if design else ():
         panels[version] = panels.get(version, {}) | brought

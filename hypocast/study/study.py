@@ -17,6 +17,7 @@ from hypocast.files.decoding import decode
 from hypocast.files.opening import read_saved
 from hypocast.ledger.ledger import Ledger
 from hypocast.ledger.records import Records
+from hypocast.models.endpoints import is_nearby
 from hypocast.prompts.library import Prompts
 from hypocast.settings.loading import load_yaml, nearest
 from hypocast.settings.models import ModelSettings
@@ -102,8 +103,15 @@ class Study:
         return max([self.settings.simulator.date, *moved])
 
     def withdrawn_calls(self) -> set[str]:
-        """The keys of calls that a person has quarantined. Whatever rests on one is stale."""
-        return {mark.key for mark in self.ledger.calls.marks() if not mark.automatic}
+        """The keys of calls that no longer count. Whatever rests on one is stale.
+
+        A person has quarantined them, or the simulator gave them and no model now leads to it.
+        """
+        marked = {mark.key for mark in self.ledger.calls.marks() if not mark.automatic}
+        entries = self.settings.models.values()
+        if any(entry.simulated or is_nearby(entry.base_url) for entry in entries):
+            return marked
+        return marked | self.ledger.calls.simulated_keys()
 
     def is_simulated(self, cohort: Cohort) -> bool:
         """Whether any of the cohort's results may come from the simulator."""

@@ -170,15 +170,17 @@ def test_outside_text_cannot_close_the_tag_it_is_quoted_in(study, script):
     assert study.column("SELECT DISTINCT text FROM generations") == [hostile]
 
 
-@pytest.mark.parametrize("field", ["background", "question", "reference"])
+@pytest.mark.parametrize("field", ["background", "question", "result"])
 def test_a_task_with_a_meaningless_field_is_rejected_and_the_next_is_taken(study, script, field):
     write, spoiled = minds._MINDS["task"], []
 
     def first_is_bad(asked):
         spoiled.append(asked.call_key)
-        return write(asked) | ({field: "https://doi.org/10.1/x"} if len(spoiled) == 1 else {})
+        return write(asked) | (
+            {field: "https://doi.org/10.1000/made-up"} if len(spoiled) == 1 else {}
+        )
 
     script("task", first_is_bad)
     study.run("tasks")
-    assert field in study.one("SELECT detail FROM cohort_log WHERE reason = 'invalid_task'")
+    assert "made-up" in study.one("SELECT detail FROM cohort_log WHERE reason = 'invalid_task'")
     assert study.one("SELECT count(*) FROM tasks") == 3

@@ -1,9 +1,11 @@
 """Admission, replacement and monthly cohorts."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
+from hypocast.cohort import admission
 from hypocast.settings.simulator import SimulatorSettings
 from hypocast.simulator.literature.library import Library
 from hypocast.study.monthly import add_monthly_cohort
@@ -169,3 +171,53 @@ def test_monthly_cohorts_share_no_paper_and_test_the_rule_on_new_tasks(study):
     )
     assert study.one("SELECT max(n_tasks) FROM pooled_statistics") == 6
     assert study.run() == {}
+
+
+def test_a_source_that_fails_on_a_recheck_does_not_make_a_paper_newer(study, monkeypatch):
+    real = admission.clearance
+
+    def with_preprint(*arguments):
+        return replace(real(*arguments), first_public=date(2026, 7, 15))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(admission, "clearance", with_preprint)
+        study.run("tasks")
+    study.recheck()
+    forget(study, "tasks")
+    study.run("tasks")
+    assert study.column("SELECT DISTINCT first_public FROM tasks") == [date(2026, 7, 15)]
+
+    study.edit(cohorts={"autumn": {"boundary": "2026-07-20"}})
+    study.run("tasks")
+    assert study.one("SELECT count(*) FROM cohort_log WHERE detail LIKE '%2026-07-15%'") == 3
+
+
+def test_a_doi_excludes_in_any_letter_case(finished):
+    doi = finished.column("SELECT doi FROM answer_keys")[0]
+    finished.edit(cohorts={"autumn": {"exclude": {doi.upper(): "Off topic"}}})
+    finished.run("tasks")
+    assert doi not in finished.column("SELECT doi FROM answer_keys")
+
+
+def test_a_retired_reviewer_stops_the_cohort_and_does_not_use_up_the_reserve(finished):
+    finished.edit(models={"dogwood": {"retired": True}}, cohorts={"autumn": {"tasks": 4}})
+    calls = finished.calls()
+    assert "leak_reviewer` is retired" in finished.attempt("tasks")["tasks [autumn]"].message
+    assert finished.calls() - calls <= 3
+
+
+def test_a_later_version_of_the_writer_only_warns(finished):
+    finished.edit(models={"cedar": {"id": "cedar-2"}}, cohorts={"autumn": {"tasks": 4}})
+    assert finding_of(finished.run("tasks")["tasks [autumn]"], "one_model_id").status == "warned"
+
+
+def test_a_person_can_exclude_a_paper_of_a_monthly_cohort(study):
+    study.edit(cohorts=None, monthly={"from": "2026-10-25", "tasks": 2})
+    with study.open() as opened:
+        name = add_monthly_cohort(opened)
+    study.run("tasks")
+    gone = study.column("SELECT paper_id FROM answer_keys")[0]
+    study.edit(cohorts={name: {"exclude": {gone: "Off topic"}}})
+    study.run("tasks")
+    assert fates(study)[gone]["reason"] == "excluded_by_person"
+    assert study.one("SELECT count(*) FROM tasks") == 2

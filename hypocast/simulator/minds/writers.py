@@ -10,13 +10,11 @@ from hypocast.simulator.minds.reading import Mind, mechanism_in, question_in, se
 
 def _write_task(asked: Asked) -> object:
     abstract = tagged(asked, "abstract") or asked.prompt
-    if "atlas" in tagged(asked, "title").lower():
-        blank = dict.fromkeys(("background", "question", "reference"), "")
-        reason = "It describes an atlas and tests no intervention."
-        return {"reason": reason, "suitable": False, **blank, "key_elements": []}
     question = question_of(abstract)
     task = _invented_task(asked.seed, abstract, question) if question else _any_task(abstract)
-    return {"reason": "It reports the effect of an intervention.", "suitable": True, **task}
+    if "atlas" in tagged(asked, "title").lower():
+        return {**task, "evidence": "It describes an atlas, and tests nothing.", "suitable": False}
+    return {**task, "evidence": "It measures the effect of an intervention.", "suitable": True}
 
 
 def _invented_task(seed: int, abstract: str, question: str) -> dict[str, object]:
@@ -26,7 +24,7 @@ def _invented_task(seed: int, abstract: str, question: str) -> dict[str, object]
     return {
         "background": " ".join(known),
         "question": question,
-        "reference": f"The cause is an age-related {truth.change} of {truth.target}, which impairs "
+        "result": f"The cause is an age-related {truth.change} of {truth.target}, which impairs "
         f"{truth.process}; correcting {truth.target} reverses the defect.",
         "key_elements": [f"{truth.change} of {truth.target}", f"impaired {truth.process}"],
     }
@@ -36,9 +34,9 @@ def _any_task(abstract: str) -> dict[str, object]:
     parts = sentences(abstract)
     longest = sorted(set(words(parts[-1])), key=lambda word: (-len(word), word))
     return {
-        "background": " ".join(parts[: min(2, len(parts) - 1)]),
+        "background": " ".join(parts[: min(2, len(parts) - 1)]).ljust(20),
         "question": "Which mechanism accounts for the change described in this system?",
-        "reference": parts[-1],
+        "result": parts[-1].ljust(20),
         "key_elements": longest[:3],
     }
 
