@@ -149,7 +149,7 @@ def refuse_unknown_origins(study: Study) -> None:
         unknown -= {each.cohort for each in exposures(study)}
     for cohort in sorted(unknown):
         raise InputError(
-            f"The rule `{named[cohort]}` is `chosen_on` {cohort}, which is no cohort of this study. "
+            f"The rule `{named[cohort]}` is `chosen_on` {cohort}, which is no cohort here. "
             "If you renamed that cohort, use its new name. If its papers are in none of your "
             "cohorts, add `elsewhere: true` beside it."
         )

@@ -48,7 +48,8 @@ forecasts:
     - {prompt: detailed, generators: [gpt-6-astra], methods: [single]}
 
 # The gate's "no" removes a hypothesis. The rest need "yes" from the whole panel.
-# The preprint chose this rule on papers of the window above, so they cannot test it.
+# The preprint chose this rule on papers of the window above, so they cannot test it. If you move
+# the window past 2026-10-12, give the cohort a new name and add `elsewhere: true` to `chosen_on`.
 selection:
   name: preprint
   gate: gpt-6-astra
