@@ -25,7 +25,9 @@ _TASK = schemas.answer(
     evidence=schemas.text(),
     suitable=schemas.BOOLEAN,
 )
-_REVIEW = schemas.answer("leak_review", reason=schemas.text(), reveals=schemas.BOOLEAN)
+_REVIEW = schemas.answer(
+    "leak_review", reason=schemas.text(), answer_is=schemas.one_of("revealed", "hidden")
+)
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ async def review_task(asking: Asking, wording: Wording) -> LeakReview:
             prompt=asking.prompts.render(REVIEWER_PROMPT, named_elements=named, **vars(wording)),
             schema=_REVIEW,
             settings=asking.settings.task_writing,
-            read=lambda reply: (bool(reply["reveals"]), str(reply["reason"]).strip()),
+            read=lambda reply: (reply["answer_is"] == "revealed", str(reply["reason"]).strip()),
             stand_in=lambda: (False, ""),
         )
     )

@@ -1,6 +1,5 @@
 """A rule is frozen, with its time and the data seen by then, before its first forecast is asked."""
 
-
 from hypocast.digests import digest
 from hypocast.errors import InputError
 from hypocast.forecasting.predictions import template

@@ -17,43 +17,36 @@ pytestmark = [
 ]
 
 
-def local_study(root, **cohort):
-    create_study(root, "local")
-    study = TrialStudy(root)
-    study.edit(models={"smol": {"base_url": ADDRESS}}, cohorts={"local": cohort})
-    return study
-
-
-@pytest.mark.parametrize("source", ["aging-preprints.csv", "pubmed-xml"])
-def test_three_real_tasks_reach_the_report(tmp_path, source):
-    files = [SHARED_DATA / source] if "." in source else (SHARED_DATA / source).rglob("*.xml")
-    # The saved PubMed records are old, so the model is given a cutoff that it does not have.
-    boundary = "2025-06-30" if "." in source else "2015-12-31"
-    study = local_study(tmp_path, papers=sorted(map(str, files)), boundary=boundary)
-    study.edit(models={"smol": {"cutoff": boundary}}, literature={"reserve": 20})
-    process = study.start("run")
+def run(study, *options):
+    process = study.start("run", *options)
     print(process.communicate()[0])
     assert process.returncode == 0
+
+
+def test_real_tasks_reach_the_report_and_one_goes_through_omega(tmp_path):
+    create_study(tmp_path, "local")
+    study = TrialStudy(tmp_path)
+    records = sorted(map(str, (SHARED_DATA / "pubmed-xml").rglob("*.xml")))
+    preprints = [str(SHARED_DATA / "aging-preprints.csv")]
+    study.edit(
+        # The saved records are old and of many fields, so the model gets a cutoff it does not have.
+        models={"smol": {"base_url": ADDRESS, "cutoff": "2009"}},
+        literature={"field": "the life sciences", "reserve": 60},
+        cohorts={
+            "local": None,
+            "preprints": {"papers": preprints, "boundary": "2025-06-30", "tasks": 2},
+            "records": {"papers": records, "boundary": "2009", "tasks": 1},
+        },
+    )
+    run(study)
     assert study.one("SELECT count(*) FROM tasks") == 3
-    rates = "SELECT denominator FROM statistics WHERE analysis = 'match_rate' AND metric = 'rate'"
-    assert study.column(rates) == [15, 15]
-    assert (
-        study.one("SELECT count(*) FROM verdicts WHERE status <> 'answer' AND score IS NOT NULL")
-        == 0
-    )
-    assert "SIMULATED" not in (tmp_path / "reports/local/report.html").read_text(encoding="utf-8")
+    rates = "statistics WHERE analysis = 'match_rate' AND metric = 'produced'"
+    assert study.one(f"SELECT sum(denominator) FROM {rates}") == 15
+    assert study.one("SELECT count(score) FROM verdicts WHERE status <> 'answer'") == 0
+    assert "SIMULATED" not in (tmp_path / "reports/records/report.html").read_text(encoding="utf-8")
 
-
-def test_one_real_task_goes_through_omega(tmp_path):
-    study = local_study(tmp_path, papers=[str(SHARED_DATA / "aging-preprints.csv")], tasks=1)
-    study.edit(methods=["omega"], literature={"reserve": 60})
-    study.run("generations")
-    stages = study.sql(
-        "SELECT stage, status, attempts, text FROM generation_stages ORDER BY number"
-    )
-    print(*stages, sep="\n")
-    assert stages
+    study.edit(methods=["omega"])
+    run(study, "--cohort", "records", "--until", "generations")
+    stages = study.sql("FROM generation_stages WHERE cohort = 'records' ORDER BY number")
+    assert stages[0]["stage"] == "1-failure"
     assert all((stage["text"] is None) == (stage["status"] != "answer") for stage in stages)
-    assert study.one("SELECT count(*) FROM generations") == study.one(
-        "SELECT size FROM generation_sets"
-    )

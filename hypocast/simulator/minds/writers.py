@@ -46,10 +46,13 @@ def _review(asked: Asked) -> object:
     reference = tagged(asked, "reference")
     truth = mechanism_in(reference)
     if truth and truth.target in shown and truth.process in shown:
-        return {"reason": f"The task names {truth.target} and {truth.process}.", "reveals": True}
+        return {
+            "reason": f"The task names {truth.target} and {truth.process}.",
+            "answer_is": "revealed",
+        }
     if copied_phrase(reference, shown, 10):
-        return {"reason": "The task repeats the result.", "reveals": True}
-    return {"reason": "The task leaves the mechanism open.", "reveals": False}
+        return {"reason": "The task repeats the result.", "answer_is": "revealed"}
+    return {"reason": "The task leaves the mechanism open.", "answer_is": "hidden"}
 
 
 def _rate_hint(asked: Asked) -> object:

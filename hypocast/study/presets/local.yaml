@@ -11,6 +11,7 @@ literature:
   # No service is asked, so nothing but each record's own date shows that a paper is new.
   # Remove this line to look for earlier preprints in all six ways.
   preprint_sources: []
+  reserve: 20              # A small model turns most papers down, so keep many in reserve.
 
 models:
   smol:
