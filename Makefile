@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := uv==0.13.15
-BENCHMARKS := $(sort $(basename $(notdir $(wildcard benchmarks/*.py))))
+BENCHMARKS ?= call_throughput study_latency whole_pipeline pubmed_reading analysis_scaling \
+	rule_intervals honest_rule audit_coverage
 
 .PHONY: setup demo test lint docs bench lock
 
@@ -26,7 +27,7 @@ lint: .venv/installed-dev
 docs: .venv/installed
 	$(BIN)/python docs/write_reference.py
 
-## Run every benchmark. Each prints JSON.
+## Run the benchmarks that need no file of yours. Each prints JSON.
 bench: .venv/installed-dev
 	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit 1; done
 
