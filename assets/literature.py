@@ -93,6 +93,8 @@ async def _check(work: Work) -> Made:
             skip=taken_earlier(study, cohort.name).keys(),
             today=retrieval.day,
         )
+    if not work.settings.literature.preprint_sources:
+        return Made({PREPRINT_CHECKS: checks}, "No source is asked: `preprint_sources` is empty.")
     papers = Counter(status for _, status in {(each.paper_id, each.status) for each in checks})
     note = (
         f"{len({each.paper_id for each in checks})} papers checked: {papers['found']} have another "

@@ -46,7 +46,8 @@ async def _estimate(work: Work) -> Made:
         and each.value is not None
     ]
     values = [each.value or 0 for each in rates]
-    headline = f"Match rates from {min(values):.1%} to {max(values):.1%}. " if values else ""
+    span = " to ".join(dict.fromkeys(f"{end(values):.1%}" for end in (min, max) if values))
+    headline = f"Match rate {span}. " if span else ""
     label = "Simulated. " if work.study.is_simulated(work.cohort) else ""
     skipped = sum(each.analysis == SKIPPED for each in estimates)
     counts = f"{len(estimates) - skipped} estimates; {skipped} analyses had no data."
