@@ -8,6 +8,7 @@ from dagster_project.cli.display import say
 from dagster_project.cli.options import cohorts_option, study_option, until_option
 from dagster_project.cli.running import run_and_report
 from dagster_project.runner import DEFAULT_PROCESSES
+from hypocast.errors import InputError
 from hypocast.pipeline.scheduling import Target
 from hypocast.study.monthly import add_monthly_cohort
 from hypocast.study.study import open_study
@@ -36,4 +37,6 @@ def command(
     with open_study(root) as study:
         if not cohorts and (name := add_monthly_cohort(study)):
             say(f"Added the monthly cohort {name}.", stderr=True)
+        if not study.anew().cohorts and not study.settings.monthly:
+            raise InputError(f"There is nothing to run: {study.folder.settings} has no `cohorts`.")
         run_and_report(study.anew(), Target(cohorts, until), processes, queue=queue)

@@ -44,7 +44,8 @@ def load_yaml(
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _AsWritten
     try:
-        tree = yaml.compose(decode(read_saved(path), path))
+        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
+        tree = yaml.compose(decode(read_saved(path), path).replace("\xa0", " "))
         content = yaml.constructor.construct_document(tree) if tree else {}
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -91,6 +92,8 @@ def _explain(model: type[BaseModel], details: ErrorDetails) -> Mistake:
             )
         case "value_error":
             message = f"{details['ctx']['error']}."
+        case kind if kind.startswith("date_"):
+            message = f"`{details['input']}` is not a date. Write it as YYYY-MM-DD."
         case "tuple_type":
             message = f"expected a list in brackets, such as [{details['input'] or 'a, b'}]."
         case "model_type" | "dict_type":

@@ -19,7 +19,7 @@ MISTAKES = {
     "no cutoff": ({"models": {"birch": {"cutoff": None}}}, "needs a `cutoff`"),
     "too few outside judges": ({"models": {"cedar": {"vendor": "north"}}}, "allow_same_vendor"),
     "no boundary": ({"cohorts": {"autumn": {"boundary": None}}}, "give a `boundary`"),
-    "an impossible date": ({"cohorts": {"autumn": {"boundary": "2026-02-30"}}}, "boundary"),
+    "an impossible date": ({"cohorts": {"autumn": {"boundary": "2026-02-30"}}}, "YYYY-MM-DD"),
     "a name that is a path": ({"models": model("../x", "far")}, "cannot be a name"),
     "a name with a bar": ({"models": model("a|b", "far")}, "cannot be a name"),
     "a name where a list belongs": ({"roles": {"generators": "ash"}}, "list in brackets"),
@@ -94,3 +94,9 @@ def test_a_newer_format_is_refused_untouched(finished):
     for command in ("run", "status", "plan", "ui"):
         assert "Upgrade Hypocast" in finished.cli(command).output
     assert {path: path.stat().st_mtime_ns for path in finished.root.rglob("*")} == before
+
+
+def test_no_break_spaces_read_as_spaces_and_an_empty_file_is_no_study(study):
+    study.write("study.yaml", "attempts:\xa02")
+    assert read_settings(StudyFolder(study.root)).attempts == 2
+    assert "has no `cohorts`" in study.cli("run").output
