@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -43,6 +44,8 @@ def command(root: Path, port: int, host: str) -> None:
         options += ["--log-level", "warning"]
         enter_instance(folder)
         environment = {**os.environ, "PYTHONWARNINGS": "ignore"}
+        # Dagster treats a termination like Ctrl-C, which a background job starts out ignoring.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.execve(sys.executable, [sys.executable, "-m", "dagster", "dev", *options], environment)
 
 

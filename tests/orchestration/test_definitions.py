@@ -150,3 +150,15 @@ def test_the_recheck_job_opens_a_round_and_the_sensor_launches_it(finished, inst
     assert not tick(sensor, instance, definitions).run_requests
     with finished.open() as study:
         assert open_requests(study.records) == {}
+
+
+def test_checks_launched_alone_make_no_call(finished, instance, definitions):
+    finished.edit(judging={"effort": "low"})
+    calls = finished.calls()
+    job = dg.define_asset_job("checks", dg.AssetSelection.checks_for_assets("verdicts"))
+    merged = dg.Definitions.merge(definitions, dg.Definitions(jobs=[job]))
+    result = merged.resolve_job_def("checks").execute_in_process(
+        QUIET, instance=instance, partition_key="autumn|birch"
+    )
+    assert len(result.get_asset_check_evaluations()) == 3
+    assert finished.calls() == calls
