@@ -104,8 +104,13 @@ async def _check(work: Work) -> Made:
 
 
 async def _check_stand_in(work: Work) -> Made:
-    checks = stand_in_checks(work.read(PUBMED_CANDIDATES), work.settings.literature)
-    return Made({PREPRINT_CHECKS: checks}, "")
+    """What is known stands, and all other papers are taken to be clear."""
+    store = work.study.store
+    published = store.stamp(PREPRINT_CHECKS, work.partition)
+    known = store.read(PREPRINT_CHECKS, work.partition) if published else []
+    assumed = stand_in_checks(work.read(PUBMED_CANDIDATES), work.settings.literature)
+    checks = {PREPRINT_CHECKS.key_of(check): check for check in (*assumed, *known)}
+    return Made({PREPRINT_CHECKS: list(checks.values())}, "")
 
 
 STEPS = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dagster_project.cli.display import say, show_table
-from hypocast.statistics.estimate import Estimate
+from hypocast.statistics.estimate import FEW_TASKS, Estimate
 
 _EVIDENCE = {
     "new_tasks": "new tasks",
@@ -27,7 +27,12 @@ def show_headline(estimates: Sequence[Estimate]) -> None:
             evidence = _EVIDENCE.get(selected.evidence or "") if selected else ""
             rows.append((rate.generator, rate.method, _cell(rate), _cell(selected), evidence))
     show_table(("Generator", "Method", "Matches among all", "Among selected", "Rule met"), rows)
-    say("A match is at the main threshold. Brackets hold 95% intervals over tasks.\n")
+    say("A match is at the main threshold. Brackets hold 95% intervals over tasks.")
+    if any(
+        0 < (each.n_tasks or 0) < FEW_TASKS for key, each in main.items() if key[0] == "match_rate"
+    ):
+        say(f"With fewer than {FEW_TASKS} tasks they may be far too narrow.")
+    say()
 
 
 def _cell(estimate: Estimate | None) -> str:

@@ -9,6 +9,7 @@ import click
 from assets.catalogue import PIPELINE
 from dagster_project.cli.display import console, dollars, say, show_table
 from dagster_project.cli.options import cohorts_option, json_option, study_option, until_option
+from hypocast.errors import InputError
 from hypocast.pipeline.planning import Plan, make_plan
 from hypocast.pipeline.scheduling import Target
 from hypocast.study.study import Study, open_study
@@ -24,6 +25,8 @@ def command(root: Path, cohorts: tuple[str, ...], until: tuple[str, ...], as_jso
     with open_study(root) as study:
         with console(stderr=True).status("Rehearsing"):
             plan = make_plan(PIPELINE, study, Target(cohorts, until))
+        if plan.problems:
+            raise InputError("\n".join(["A run would stop, so there is no plan.", *plan.problems]))
         if as_json:
             click.echo(json.dumps(_as_json(plan), indent=1))
         elif plan.partitions:
@@ -40,7 +43,6 @@ def _as_json(plan: Plan) -> dict[str, object]:
         "cost_high_usd": high,
         "unpriced_models": plan.unpriced_models,
         "assumes_papers": plan.searches,
-        "complete": all(each.new_calls is not None for each in plan.partitions),
         "calls": [asdict(each) for each in plan.calls],
         "partitions": [
             {
@@ -48,7 +50,6 @@ def _as_json(plan: Plan) -> dict[str, object]:
                 **asdict(each.node.partition),
                 **asdict(each.standing),
                 "new_calls": each.new_calls,
-                "problem": each.problem,
             }
             for each in plan.partitions
         ],
@@ -95,8 +96,8 @@ def _caveats(study: Study, plan: Plan) -> list[str]:
         "It leaves out the partitions marked unknown.": any(
             each.new_calls is None for each in plan.partitions
         ),
-        "Papers have yet to be fetched. The count assumes enough of them, and each one that a "
-        "model turns down adds a call or two.": plan.searches,
+        "Papers have yet to be fetched or checked. The count assumes enough of them, and each "
+        "one that a model turns down adds a call or two.": plan.searches,
         f"{dollars(max(left, 0))} of the budget is left, so the run may stop before the end.": (
             budget is not None and plan.cost_usd[1] > left
         ),

@@ -9,6 +9,7 @@ from dagster_project.cli.display import say
 from dagster_project.cli.options import study_option
 from hypocast.errors import InputError
 from hypocast.ledger.quarantine import quarantine
+from hypocast.settings.loading import nearest
 from hypocast.study.study import open_study
 
 
@@ -34,6 +35,10 @@ def command(
     """A call is marked if it meets every condition given. It stays in the ledger, and the next run
     redoes it and all that rested on it."""
     with open_study(root) as study:
+        spend = study.ledger.calls.spend()
+        for name, known in ((model, {s.model for s in spend}), (role, {s.role for s in spend})):
+            if name and name not in known:
+                raise InputError(f"No call has `{name}`. {nearest(name, known)}")
         marked = quarantine(
             study.ledger,
             reason=reason,
@@ -45,10 +50,7 @@ def command(
             keys=keys,
         )
     if not marked:
-        raise InputError(
-            "No call meets these conditions that is not in quarantine already. "
-            "`hypocast status` lists the models and roles that have calls."
-        )
+        raise InputError("No call meets these conditions that is not in quarantine already.")
     say(f"Quarantined {marked:,} calls. `hypocast plan` shows what the next run will redo.")
 
 

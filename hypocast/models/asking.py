@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hypocast.digests import digest
 from hypocast.models.questions import Asker
 from hypocast.prompts.library import Prompts
 from hypocast.settings.study import Settings
@@ -17,4 +18,5 @@ class Asking:
 
 def filler(*subject: object, words: int) -> str:
     """Text of about the usual length, different for each subject, that `plan` counts calls with."""
-    return f"Not yet written: {' '.join(map(str, subject))}." + " unknown" * words
+    # A digest, since a paper's id in the text would be taken for a leak.
+    return f"Not yet written: {digest(*subject)[:16]}." + " unknown" * words

@@ -28,6 +28,8 @@ class PlannedPartition:
     new_calls: int | None
     """Unknown if the rehearsal could not get this far."""
     problem: str = ""
+    is_at_fault: bool = False
+    """Whether the problem is its own, and not one further upstream."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Plan:
     @property
     def new_calls(self) -> int:
         return sum(each.calls for each in self.calls)
+
+    @property
+    def problems(self) -> list[str]:
+        """What would stop a run. With any, the counts leave out whatever lies behind it."""
+        return list(dict.fromkeys(each.problem for each in self.partitions if each.is_at_fault))
 
     @property
     def unpriced_models(self) -> list[str]:
@@ -99,7 +106,7 @@ class _Rehearsal:
             fingerprint = survey.fingerprint(node)
             publish(self._study, node, await self._build(node, work), fingerprint, ())
         except HypocastError as error:
-            return [PlannedPartition(node, standing, None, str(error))]
+            return [PlannedPartition(node, standing, None, str(error), is_at_fault=True)]
         self._study.attempts.record(node.step.name, node.partition, LastAttempt("published"))
         if standing.state == "fresh":
             standing = Standing("stale", "its inputs are about to change")

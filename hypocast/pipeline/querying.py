@@ -17,6 +17,13 @@ from hypocast.pipeline.survey import Survey
 from hypocast.storage.schema import Table
 from hypocast.storage.store import sql_path
 
+_CHANGES = (
+    duckdb.StatementType.INSERT,
+    duckdb.StatementType.UPDATE,
+    duckdb.StatementType.DELETE,
+    duckdb.StatementType.DROP,
+    duckdb.StatementType.ALTER,
+)
 _CALL_TYPES = {
     **dict.fromkeys((field.name for field in fields(Call)), "VARCHAR"),
     **dict.fromkeys(("attempt", "http_status", "input_tokens", "output_tokens"), "BIGINT"),
@@ -37,6 +44,8 @@ def query(survey: Survey, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         if everything or _names(sql, "calls"):
             _load_calls(survey, connection)
         try:
+            if any(each.type in _CHANGES for each in connection.extract_statements(sql)):
+                raise InputError("The tables can only be read: a study changes through its runs.")
             result = connection.execute(sql)
             if result is None or result.description is None:
                 raise InputError("Give a query, such as: SELECT * FROM tasks")

@@ -16,6 +16,7 @@ Evidence = Literal["chosen_on_these_data", "same_tasks_other_generator", "new_ta
 
 THRESHOLDS: tuple[Threshold, ...] = ("main", "strict")
 SKIPPED = "skipped"
+FEW_TASKS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +114,8 @@ class Rows:
             return self._row(metric, note, value=value, **columns)
         missing = 1 - len(defined) / (len(draws) - 1)
         note = f"Undefined in {missing:.0%} of resamples." if missing > 0.025 else ""
+        if self.n_tasks and self.n_tasks < FEW_TASKS:
+            note = sentences(note, f"An interval from {self.n_tasks} tasks may be far too narrow.")
         low, high = interval
         return self._row(metric, note, value=value, ci_low=low, ci_high=high, **columns)
 

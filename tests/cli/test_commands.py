@@ -71,7 +71,9 @@ def test_sql_on_a_study_that_has_not_run_gives_typed_empty_tables(study):
         (["plan", "--cohort", "autum"], "Did you mean `autumn`"),
         (["status", "--study", "nowhere"], "hypocast init"),
         (["quarantine", "--reason", "Bad"], "Say which calls"),
-        (["quarantine", "--reason", "Bad", "--model", "oak"], "No call meets"),
+        (["quarantine", "--reason", "Bad", "--model", "oak"], "No call has `oak`"),
+        (["quarantine", "--reason", "Bad", "--since", "2020-01-01"], "No call meets"),
+        (["sql", "DELETE FROM calls"], "can only be read"),
         (["quarantine", "--reason", "Bad", "--since", "Monday"], "is no time"),
         (["power", "--rate", "0.1"], "exactly one of"),
         (["power", "--width", "0.1"], "is not finished"),
@@ -123,3 +125,10 @@ def test_power_takes_rate_and_cost_from_the_study(finished):
     output = finished.cli("power", "--width", 0.1).output
     assert f"At ${per_task:.2g} a task" in output
     assert "simulated results for 12 tasks" in output
+
+
+def test_a_study_that_cannot_run_has_no_plan(finished):
+    finished.edit(cohorts={"autumn": {"exclude": {"123": "Off topic"}}})
+    result = finished.cli("plan", "--json")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "123, which is no paper" in result.output

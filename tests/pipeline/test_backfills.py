@@ -217,3 +217,12 @@ def test_removing_a_deciding_judge_is_explained(finished):
     finished.edit(models={**model("fir", "far"), "cedar": None}, roles=judges)
     assert finished.cli("status").exit_code == 0
     assert "must stay in `models`" in finished.attempt()["outcomes [autumn]"].message
+
+
+@pytest.mark.parametrize("more", [0, 2])
+def test_plan_counts_all_that_follows_from_a_new_task(finished, more):
+    gone = finished.column("SELECT paper_id FROM answer_keys")[0]
+    finished.edit(cohorts={"autumn": {"tasks": 3 + more, "exclude": {gone: "Off topic"}}})
+    planned = {(each.model, each.role): each.calls for each in finished.plan().calls}
+    assert set(planned.values()) == {1 + more}
+    assert len(planned) == 9

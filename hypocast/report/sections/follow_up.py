@@ -58,8 +58,8 @@ def follow_up_findings(follow_up: FollowUp | None) -> Iterator[Statement]:
         else "Every registered hypothesis may already have matched its paper, so none is a test.",
         *sides,
         sentence("The share supported, selected less rejected, is {}.", Shown(gain, "points"))
-        if gain and gain.value is not None
-        else "",
+        if gain and gain.value is not None and gain.ci_low is not None
+        else "Too few have been tested to compare the two sides." * bool(sides),
         stage,
     )
     yield Statement("What later papers say", text, section="follow-up")
