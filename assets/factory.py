@@ -14,8 +14,7 @@ from hypocast.pipeline.connections import Connections
 from hypocast.pipeline.executing import Ending, execute
 from hypocast.pipeline.steps import Node, Pipeline, Step
 from hypocast.pipeline.survey import Survey
-from hypocast.storage.attempts import CheckRecord, LastAttempt
-from hypocast.study.study import Study
+from hypocast.storage.attempts import CheckRecord
 from resources.outside import LiteratureResource, ModelsResource
 from resources.study import StudyResource
 
@@ -65,18 +64,16 @@ def build_assets(pipeline: Pipeline, step: Step) -> dg.AssetsDefinition:
         literature: LiteratureResource,
     ) -> Results:
         context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
+        if not context.selected_asset_keys:
+            # Running the step for its checks alone could spend money that nobody asked to spend.
+            raise dg.Failure("Checks run when their asset is materialized.", allow_retries=False)
         key = context.partition_key if partitions else None
         node = Node(step, partition_from_key(step.scope, key))
         try:
             with study.open() as opened:
                 applies = node in Survey(pipeline, opened).nodes_of(step)
                 connections = Connections(models.open, literature.open)
-                if not applies:
-                    ending = None
-                elif context.selected_asset_keys:
-                    ending = execute(pipeline, opened, node, connections)
-                else:
-                    ending = _last_ending(opened, node)
+                ending = execute(pipeline, opened, node, connections) if applies else None
         except HypocastError as error:
             raise dg.Failure(str(error), allow_retries=False) from None
         finally:
@@ -84,12 +81,6 @@ def build_assets(pipeline: Pipeline, step: Step) -> dg.AssetsDefinition:
         yield from _report(context, step, ending) if ending else _report_nothing(context, node)
 
     return make
-
-
-def _last_ending(study: Study, node: Node) -> Ending:
-    """Checks see a result before it is published. Launched alone, they must not pay for one."""
-    unmade = LastAttempt("unfinished", f"{node} has not been made, so there is nothing to check.")
-    return Ending(study.attempts.last(node.step.name, node.partition) or unmade)
 
 
 def _report(context: dg.AssetExecutionContext, step: Step, ending: Ending) -> Results:

@@ -158,7 +158,8 @@ def test_checks_launched_alone_make_no_call(finished, instance, definitions):
     job = dg.define_asset_job("checks", dg.AssetSelection.checks_for_assets("verdicts"))
     merged = dg.Definitions.merge(definitions, dg.Definitions(jobs=[job]))
     result = merged.resolve_job_def("checks").execute_in_process(
-        QUIET, instance=instance, partition_key="autumn|birch"
+        QUIET, instance=instance, raise_on_error=False
     )
-    assert len(result.get_asset_check_evaluations()) == 3
+    (event,) = result.get_step_failure_events()
+    assert "when their asset is materialized" in event.step_failure_data.error.message
     assert finished.calls() == calls
