@@ -12,7 +12,7 @@ from tests.support.studies import TrialStudy
 pytestmark = [pytest.mark.slow, needs_chromium]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def browser():
     with chromium() as started:
         yield started
@@ -78,10 +78,16 @@ def test_markup_in_a_task_is_shown_and_not_run(opened):
     assert SCRIPT in page.title()
 
 
-def test_the_demos_report_shows_its_statistics_and_its_tasks(opened, tmp_path):
-    create_study(tmp_path / "demo", "demo", tasks=3)
-    demo = TrialStudy(tmp_path / "demo")
-    demo.run("report")
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """Made before the browser starts, whose event loop would be in the way."""
+    study = TrialStudy(tmp_path_factory.mktemp("demo"))
+    create_study(study.root, "demo", tasks=3)
+    study.run("report")
+    return study
+
+
+def test_the_demos_report_shows_its_statistics_and_its_tasks(demo, opened):
     page = opened({"report.html": (demo.root / "reports/demo/report.html").read_bytes()})
 
     columns = "analysis, generator, method, subject, threshold, metric"
