@@ -27,7 +27,8 @@ def test_every_link_leads_somewhere(page):
 
 def test_every_command_in_the_manual_parses():
     text = "\n".join(page.read_text(encoding="utf-8") for page in MANUAL).replace("\\\n", "")
-    lines = re.findall(r"(?m)^(?:\$ )?(?:\.venv/bin/)?hypocast (.+)$", text)
+    # A quoted argument may go on over several lines.
+    lines = re.findall(r'(?m)^(?:\$ )?hypocast ((?:[^"\n]|"[^"]*")+)$', text)
     assert len(lines) > 20
     for line in lines:
         command, words = main, shlex.split(line.split(" > ")[0].rstrip("&"), comments=True)
