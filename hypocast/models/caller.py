@@ -1,7 +1,7 @@
 """Putting questions to models. No stored answer is paid for twice."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING
 
@@ -30,7 +30,6 @@ class Caller(Replayer):
         secrets: Mapping[str, str],
         *,
         guard: Guard | None = None,
-        progress: Callable[[], None] | None = None,
         tries: int = TRIES,
     ) -> None:
         super().__init__(settings, ledger.calls)
@@ -40,7 +39,6 @@ class Caller(Replayer):
         self._ledger = ledger
         self._secrets = secrets
         self._guard = guard
-        self._progress = progress
         self._tries = tries
         self._budget = Budget(settings, ledger)
         self._senders: dict[str, Sender] = {}
@@ -62,11 +60,6 @@ class Caller(Replayer):
         await asyncio.sleep(0)
         for sender in self._senders.values():
             await sender.connection.close()
-
-    def _use(self, call: Call) -> None:
-        super()._use(call)
-        if self._progress:
-            self._progress()
 
     async def _obtain(self, wanted: Wanted) -> Call:
         lock = self._asking[wanted.key.key]
@@ -112,10 +105,6 @@ async def open_caller(
     secrets: Mapping[str, str],
     *,
     guard: Guard | None = None,
-    progress: Callable[[], None] | None = None,
 ) -> AsyncIterator[Caller]:
-    """`progress` is called after each call, new or replayed."""
-    async with aclosing(
-        Caller(settings, ledger, secrets, guard=guard, progress=progress)
-    ) as caller:
+    async with aclosing(Caller(settings, ledger, secrets, guard=guard)) as caller:
         yield caller

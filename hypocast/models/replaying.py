@@ -41,9 +41,6 @@ class Replayer(ABC):
     async def _obtain(self, wanted: Wanted) -> Call | Answer[Any]:
         """The missing call, or an answer that ends the question without it."""
 
-    def _use(self, call: Call) -> None:
-        self.used_keys.add(call.key)
-
     async def ask(self, question: Question[Value]) -> Answer[Value]:
         order = order_of(self._settings, question)
         attempts: tuple[Attempt, ...] = ()
@@ -57,7 +54,7 @@ class Replayer(ABC):
                 call = await self._obtain(call)
             if isinstance(call, Answer):
                 return call
-            self._use(call)
+            self.used_keys.add(call.key)
             reading = read_answer(question, read_reply(call.api, call.http_status, call.response))
             attempt = Attempt(
                 call_key=call.key,

@@ -73,12 +73,9 @@ def test_a_model_that_never_answers_ends_with_its_status(ledger, server, vendor,
 
 
 def test_the_same_question_at_once_is_one_call(ledger, server):
-    progress = []
-    answers, caller = ask_all(
-        study(server=server), ledger, [question()] * 5, progress=lambda: progress.append(1)
-    )
+    answers, caller = ask_all(study(server=server), ledger, [question()] * 5)
     assert answers == [answers[0]] * 5
-    assert (server.calls.total(), caller.new_calls, len(progress)) == (1, 1, 5)
+    assert (server.calls.total(), caller.new_calls) == (1, 1)
 
 
 def test_no_answer_is_given_before_its_reply_is_on_disk(ledger, monkeypatch):
@@ -89,15 +86,16 @@ def test_no_answer_is_given_before_its_reply_is_on_disk(ledger, monkeypatch):
         flush()
         on_disk.update(committed)
 
-    def check():
-        assert caller.used_keys <= on_disk
+    async def ask(asked):
+        answer = await caller.ask(asked)
+        assert answer.call_key in on_disk
 
     async def run():
         async with aclosing(caller):
-            await asyncio.gather(*map(caller.ask, questions(40)))
+            await asyncio.gather(*map(ask, questions(40)))
 
     monkeypatch.setattr(ledger.database, "flush", watched_flush)
-    caller = Caller(study(), ledger, {}, progress=check)
+    caller = Caller(study(), ledger, {})
     asyncio.run(run())
     assert len(on_disk) == 40
 
